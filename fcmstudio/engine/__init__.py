@@ -1,0 +1,1 @@
+"""The arithmetic. Nothing here touches Qt or files."""

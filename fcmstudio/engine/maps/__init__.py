@@ -1,0 +1,26 @@
+"""Concepts and links, their dynamics, and simulation."""
+
+from .cognitive_map import CognitiveMap
+from .dynamics import Dynamics
+from .elements import Concept, Estimate, Link, LinkKey
+from .equilibrium import one_equilibrium
+from .results import Batch, Outcome, Run
+from .scenario import Scenario
+from .simulation import resume, simulate, simulate_many
+
+__all__ = [
+    "Batch",
+    "CognitiveMap",
+    "Concept",
+    "Dynamics",
+    "Estimate",
+    "Link",
+    "LinkKey",
+    "Outcome",
+    "Run",
+    "Scenario",
+    "one_equilibrium",
+    "resume",
+    "simulate",
+    "simulate_many",
+]

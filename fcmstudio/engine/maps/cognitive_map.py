@@ -1,0 +1,259 @@
+"""The immutable map."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import msgspec
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .. import limits
+from ..arrays import Bools, Floats, Ints, finite_array, read_only
+from ..errors import InvalidValueError, UnknownNameError
+from ..phrases import count
+from .elements import Concept, Link, LinkKey, checked_number
+
+
+class LinkArrays(NamedTuple):
+    """One entry for each of a map's links. The ends are places in the concept order."""
+
+    sources: Ints
+    targets: Ints
+    weights: Floats
+
+
+class CognitiveMap(
+    msgspec.Struct, frozen=True, dict=True, omit_defaults=True, forbid_unknown_fields=True
+):
+    """Concepts joined by signed, weighted links. Every edit returns a new map.
+
+    Arrays are in concept order, and ``weights[i, j]`` is the effect of concept i on concept j.
+
+    >>> m = CognitiveMap.from_matrix(["A", "B"], [[0, -0.3], [0.5, 0]])
+    >>> m.with_weight("A", "B", 0.7).weight("A", "B")
+    0.7
+    """
+
+    concepts: tuple[Concept, ...] = ()
+    links: tuple[Link, ...] = ()
+    name: str = "Map"
+    author: str = ""
+    notes: str = ""
+    #: Group names in the order that gives them their colours. Those in use are added.
+    groups: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        limits.CONCEPTS.check(len(self.concepts), "The map")
+        limits.LINKS.check(len(self.links), "The map")
+        groups = dict.fromkeys([*self.groups, *(concept.group for concept in self.concepts)])
+        msgspec.structs.force_setattr(self, "groups", tuple(filter(None, groups)))
+        msgspec.structs.force_setattr(self, "concepts", tuple(self.concepts))
+        msgspec.structs.force_setattr(self, "links", tuple(self.links))
+        self._check_identities()
+
+    def _check_identities(self) -> None:
+        if len(self._index_of_name) < len(self.concepts):
+            repeated = Counter(self.names).most_common(1)[0][0]
+            raise InvalidValueError(f"There is already a concept named “{repeated}”.", "name")
+        ids = self.index_of_id
+        if len(ids) < len(self.concepts):
+            raise InvalidValueError("Two concepts have the same id.")
+        ends = {link.source for link in self.links} | {link.target for link in self.links}
+        if missing := ends - ids.keys():
+            raise InvalidValueError(f"A link ends at concept id {min(missing)}, which is missing.")
+        if len(self.index_of_link) < len(self.links):
+            key = Counter(link.key for link in self.links).most_common(1)[0][0]
+            raise InvalidValueError(f"The link {self.link_label(key)} is there twice.")
+
+    def __repr__(self) -> str:
+        sizes = f"{count(len(self.concepts), 'concept')}, {count(len(self.links), 'link')}"
+        return f"<CognitiveMap {self.name!r}: {sizes}>"
+
+    @classmethod
+    def from_matrix(
+        cls,
+        names: Iterable[str],
+        weights: ArrayLike,
+        initial: ArrayLike | None = None,
+        external: Iterable[str] = (),
+        name: str = "Map",
+    ) -> "CognitiveMap":
+        """A map from a square matrix whose rows are causes. Concepts start at 1 by default."""
+        names = [str(each) if isinstance(each, str) else each for each in names]
+        size = len(names)
+        limits.CONCEPTS.check(size, "The map")
+        matrix = finite_array(weights if size else np.zeros((0, 0)), "Weights", (size, size))
+        starts = np.ones(size) if initial is None else finite_array(initial, "Starts", (size,))
+        held = {external} if isinstance(external, str) else set(external)
+        for unknown in held.difference(names):
+            raise UnknownNameError.among("concept", unknown, names)
+        limits.LINKS.check(np.count_nonzero(matrix), "The map")
+        sources, targets = matrix.nonzero()
+        sizes = matrix[sources, targets]
+        for link in np.flatnonzero(np.abs(sizes) > 1)[:1]:
+            ends = f"“{names[sources[link]]}” → “{names[targets[link]]}”"
+            checked_number(sizes[link], f"The weight of {ends}", 1)
+        return cls(
+            tuple(
+                Concept(index, label, start, label in held)
+                for index, (label, start) in enumerate(zip(names, starts.tolist(), strict=True))
+            ),
+            tuple(map(Link, sources.tolist(), targets.tolist(), sizes.tolist())),
+            name,
+        )
+
+    # Arrays
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(concept.name for concept in self.concepts)
+
+    @cached_property
+    def ids(self) -> tuple[int, ...]:
+        return tuple(concept.id for concept in self.concepts)
+
+    @cached_property
+    def initial(self) -> Floats:
+        return read_only(np.array([concept.initial for concept in self.concepts], dtype=float))
+
+    @cached_property
+    def external(self) -> Bools:
+        return read_only(np.array([concept.external for concept in self.concepts], dtype=bool))
+
+    @cached_property
+    def link_arrays(self) -> LinkArrays:
+        place = self.index_of_id
+        return LinkArrays(
+            read_only(np.array([place[link.source] for link in self.links], dtype=np.intp)),
+            read_only(np.array([place[link.target] for link in self.links], dtype=np.intp)),
+            read_only(np.array([link.weight for link in self.links], dtype=float)),
+        )
+
+    @property
+    def weights(self) -> Floats:
+        """A new dense matrix. It is not kept, because the undo history holds many maps."""
+        sources, targets, weights = self.link_arrays
+        matrix = np.zeros((len(self.concepts), len(self.concepts)))
+        matrix[sources, targets] = weights
+        return matrix
+
+    # Look-ups
+
+    @cached_property
+    def _index_of_name(self) -> dict[str, int]:
+        return {name: index for index, name in enumerate(self.names)}
+
+    @cached_property
+    def index_of_id(self) -> dict[int, int]:
+        return {concept_id: index for index, concept_id in enumerate(self.ids)}
+
+    @cached_property
+    def index_of_link(self) -> dict[LinkKey, int]:
+        return {(link.source, link.target): index for index, link in enumerate(self.links)}
+
+    def forget_look_ups(self) -> None:
+        """Free the cached indexes and arrays of a map that only the undo history still holds."""
+        vars(self).clear()
+
+    def index(self, name: str) -> int:
+        """The place of a concept in the arrays. Spaces around the name do not matter."""
+        for spelling in (name, " ".join(str(name).split())):
+            if spelling in self._index_of_name:
+                return self._index_of_name[spelling]
+        raise UnknownNameError.among("concept", name, self.names)
+
+    def id_of(self, name: str) -> int:
+        return self.concepts[self.index(name)].id
+
+    def concept(self, concept_id: int) -> Concept:
+        return self.concepts[self.index_of_id[concept_id]]
+
+    def link(self, key: LinkKey) -> Link | None:
+        index = self.index_of_link.get(key)
+        return None if index is None else self.links[index]
+
+    def link_label(self, key: LinkKey) -> str:
+        return f"{self.concept(key[0]).name} → {self.concept(key[1]).name}"
+
+    def weight(self, source: str, target: str) -> float:
+        """The effect of ``source`` on ``target``; 0 where there is no link."""
+        link = self.link((self.id_of(source), self.id_of(target)))
+        return link.weight if link else 0.0
+
+    @property
+    def next_id(self) -> int:
+        return max(self.ids, default=-1) + 1
+
+    # Edits by name
+
+    def with_weight(self, source: str, target: str, weight: float) -> "CognitiveMap":
+        weight = checked_number(weight, f"The weight of “{source}” → “{target}”", 1, "weight")
+        return self.with_link_weights({(self.id_of(source), self.id_of(target)): weight})
+
+    def with_weights(self, weights: ArrayLike) -> "CognitiveMap":
+        """The same concepts with a new matrix. Links that stay keep their notes."""
+        ids = self.ids
+        changed = dict.fromkeys(self.index_of_link, 0.0)
+        for link in CognitiveMap.from_matrix(self.names, weights).links:
+            changed[ids[link.source], ids[link.target]] = link.weight
+        return self.with_link_weights(changed)
+
+    def with_initial(self, values: Mapping[str, float]) -> "CognitiveMap":
+        return self.with_concepts(
+            self.concepts[self.index(name)].replace(initial=value) for name, value in values.items()
+        )
+
+    def with_external(self, names: Sequence[str]) -> "CognitiveMap":
+        """The same map with exactly these concepts external."""
+        held = set(map(self.id_of, [names] if isinstance(names, str) else names))
+        return self.with_concepts(each.replace(external=each.id in held) for each in self.concepts)
+
+    # Edits by id
+
+    def replace(self, **changes: Any) -> "CognitiveMap":
+        return msgspec.structs.replace(self, **changes)
+
+    def with_concepts(self, concepts: Iterable[Concept]) -> "CognitiveMap":
+        """Replace the concepts with these ids, and append those that are new."""
+        by_id = dict(zip(self.ids, self.concepts, strict=True))
+        by_id.update((concept.id, concept) for concept in concepts)
+        return self.replace(concepts=tuple(by_id.values()))
+
+    def with_links(self, links: Iterable[Link]) -> "CognitiveMap":
+        """Replace the links with these ends, and append those that are new."""
+        by_key = dict(zip(self.index_of_link, self.links, strict=True))
+        by_key.update((link.key, link) for link in links)
+        return self.replace(links=tuple(by_key.values()))
+
+    def with_link_weights(self, weights: Mapping[LinkKey, float]) -> "CognitiveMap":
+        """Set weights. A weight of 0 keeps a link that is drawn, and draws no new one."""
+        links = []
+        for key, weight in weights.items():
+            if link := self.link(key):
+                links.append(link.with_weight(weight))
+            elif weight != 0:
+                links.append(Link(*key, weight))
+        return self.with_links(links)
+
+    def with_positions(self, positions: Mapping[int, tuple[float, float]]) -> "CognitiveMap":
+        return self.with_concepts(
+            self.concept(concept_id).replace(x=x, y=y) for concept_id, (x, y) in positions.items()
+        )
+
+    def without(
+        self, concepts: Iterable[int] = (), links: Iterable[LinkKey] = ()
+    ) -> "CognitiveMap":
+        """Remove links, and concepts with all their links."""
+        gone, gone_links = set(concepts), set(links)
+        return self.replace(
+            concepts=tuple(concept for concept in self.concepts if concept.id not in gone),
+            links=tuple(
+                link
+                for link in self.links
+                if link.source not in gone
+                and link.target not in gone
+                and link.key not in gone_links
+            ),
+        )

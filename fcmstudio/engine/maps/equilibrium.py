@@ -1,0 +1,90 @@
+"""The test for a single equilibrium."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from .activations import ACTIVATIONS
+from .cognitive_map import CognitiveMap
+from .dynamics import Dynamics
+from .simulation import held_concepts
+
+_LARGEST_EXACT = 150
+_POWER_STEPS = 300
+
+
+@dataclass(frozen=True)
+class EquilibriumTest:
+    """True if ``bound`` is below 1. False means "not guaranteed", not "several"."""
+
+    bound: float
+    #: Under the quasi-nonlinear rule each start has its own end state.
+    depends_on_start: bool
+
+    @property
+    def guaranteed(self) -> bool:
+        # A bound of exactly 1 may be computed a rounding error below it.
+        return self.bound < 1 - 1e-12
+
+    def __bool__(self) -> bool:
+        return self.guaranteed
+
+    @property
+    def summary(self) -> str:
+        if not self.guaranteed:
+            return "One equilibrium is not guaranteed: other start values may end elsewhere."
+        if self.depends_on_start:
+            return "Every start settles, each in a state of its own."
+        return "Every start reaches the same state, so only held concepts' start values matter."
+
+
+def one_equilibrium(
+    cognitive_map: CognitiveMap, dynamics: Dynamics | None = None
+) -> EquilibriumTest:
+    """Whether a step brings any two states closer, so that all starts end alike.
+
+    ``L * min(norm2(M), spectral_radius(|M|)) < 1``, where M is the weights among concepts that
+    are not held (plus I for rules with memory) and L the steepest slope of one step.
+    """
+    dynamics = dynamics or Dynamics()
+    steepness = ACTIVATIONS[dynamics.activation].steepness * dynamics.slope
+    blended = dynamics.rule == "quasi_nonlinear"
+    if math.isinf(steepness):
+        return EquilibriumTest(math.inf, blended)
+    steepness *= dynamics.phi if blended else 2 if dynamics.rule == "rescale" else 1
+
+    free = ~held_concepts(cognitive_map, dynamics)
+    sources, targets, weights = cognitive_map.link_arrays
+    kept = free[sources] & free[targets]
+    memory = np.where(free, float(dynamics.has_memory), 0.0)
+    if not weights[kept].any():
+        gain = float(memory.max(initial=0))
+    elif len(free) <= _LARGEST_EXACT:
+        matrix = cognitive_map.weights * np.outer(free, free) + np.diag(memory)
+        radius = np.abs(np.linalg.eigvals(np.abs(matrix))).max()
+        gain = min(float(np.linalg.norm(matrix, 2)), float(radius))
+    else:
+        gain = _sparse_gain(sources[kept], targets[kept], weights[kept], memory)
+    return EquilibriumTest(steepness * gain, blended)
+
+
+def _sparse_gain(sources: Ints, targets: Ints, weights: Floats, memory: Floats) -> float:
+    from scipy.sparse import csr_array, diags_array
+    from scipy.sparse.linalg import svds
+
+    size = len(memory)
+    matrix = csr_array((weights, (sources, targets)), shape=(size, size)) + diags_array(memory)
+    sizes = csr_array(abs(matrix))
+    if not sizes.sum():
+        return 0.0
+    # For any positive vector, the largest ratio of |M|v to v bounds the spectral radius from
+    # above, so stopping early can only make the test more cautious.
+    vector, radius = np.ones(size), math.inf
+    for _ in range(_POWER_STEPS):
+        image = sizes @ vector
+        radius = min(radius, float((image / vector).max()))
+        vector = np.maximum((image + 0.1 * vector) / (image.max() + 0.1), 1e-200)
+    start = np.random.default_rng(0).random(size)
+    return min(radius, float(svds(matrix, k=1, v0=start, return_singular_vectors=False)[0]))

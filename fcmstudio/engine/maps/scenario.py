@@ -1,0 +1,45 @@
+"""A "what if" question put to a map."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from .cognitive_map import CognitiveMap
+from .elements import checked_number
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """Concepts to ``hold`` at a level, concepts that only ``start`` elsewhere, and changed links.
+
+    >>> Scenario("Less rain", hold={"Rain": 0.2}, links={("Rain", "Crops"): 0.4}).name
+    'Less rain'
+    """
+
+    name: str = "Scenario"
+    hold: Mapping[str, float] = field(default_factory=dict)
+    start: Mapping[str, float] = field(default_factory=dict)
+    links: Mapping[tuple[str, str], float] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for part in ("hold", "start"):
+            levels = {
+                name: checked_number(level, f"The level of “{name}”")
+                for name, level in getattr(self, part).items()
+            }
+            object.__setattr__(self, part, levels)
+        weights = {
+            (source, target): checked_number(weight, f"The weight of “{source}” → “{target}”", 1)
+            for (source, target), weight in self.links.items()
+        }
+        object.__setattr__(self, "links", weights)
+
+    def changed_map(self, cognitive_map: CognitiveMap) -> CognitiveMap:
+        """The map with this scenario's start values and links. Holding is up to the run."""
+        if self.start:
+            cognitive_map = cognitive_map.with_initial(self.start)
+        if self.links:
+            id_of = cognitive_map.id_of
+            cognitive_map = cognitive_map.with_link_weights(
+                {(id_of(a), id_of(b)): weight for (a, b), weight in self.links.items()}
+            )
+        return cognitive_map

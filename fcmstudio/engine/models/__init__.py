@@ -1,0 +1,1 @@
+"""Trainable models: MP-FCM, the Choquet integral, ANFIS and the particle swarm."""

@@ -1,0 +1,113 @@
+"""Settings are declared once. Validation here, and the window's forms, are built from that.
+
+class Mixing(Settings, frozen=True):
+    share: Annotated[float, Setting("Share", "How much is mixed in.", low=0, high=1)] = 0.5
+"""
+
+import math
+import numbers
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Annotated, Any, NamedTuple, Self, get_args, get_origin, get_type_hints
+
+import msgspec
+import numpy as np
+
+from .errors import InvalidValueError, UnknownNameError
+
+
+@dataclass(frozen=True, eq=False)
+class Setting:
+    label: str
+    help: str
+    low: float = -math.inf
+    high: float = math.inf
+    #: The stored values of a choice, each with the words shown for it.
+    choices: Mapping[Any, str] | None = None
+    advanced: bool = False
+    #: Given all the settings, whether this one has any effect. Forms hide it otherwise.
+    applies: Callable[[Any], bool] | None = None
+    #: The part of the range that a form offers on a slider.
+    slider: tuple[float, float] | None = None
+
+
+class Field(NamedTuple):
+    name: str
+    kind: Any
+    default: Any
+    setting: Setting
+
+    def checked(self, value: Any) -> Any:
+        """``value`` as its declared type. Other types than choice, bool, int and float pass."""
+        setting = self.setting
+        if setting.choices is not None:
+            if not isinstance(value, str | int | None) or value not in setting.choices:
+                options = ", ".join(map(repr, setting.choices))
+                raise self._refusal(f"one of {options}", value)
+        elif self.kind is bool:
+            if not isinstance(value, bool | np.bool_):
+                raise self._refusal("True or False", value)
+            return bool(value)
+        elif self.kind in (int, float):
+            return self._checked_number(value)
+        return value
+
+    def _checked_number(self, value: Any) -> Any:
+        low, high = self.setting.low, self.setting.high
+        if (
+            isinstance(value, numbers.Real)
+            and math.isfinite(value)
+            and low <= float(value) <= high
+            and self.kind(value) == value
+        ):
+            return self.kind(value)
+        wanted = "a whole number" if self.kind is int else "a number"
+        if math.isfinite(low):
+            wanted += f" from {low:,.10g}" + (" up" if math.isinf(high) else "")
+        if math.isfinite(high):
+            wanted += f" up to {high:,.10g}"
+        raise self._refusal(wanted, value)
+
+    def _refusal(self, wanted: str, value: object) -> InvalidValueError:
+        label = self.setting.label
+        named = label if label.lower() == self.name else f"{label} ({self.name})"
+        return InvalidValueError(f"{named} must be {wanted}, not {value!r}.", self.name)
+
+
+class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """An immutable, validated group of settings. Extend ``__post_init__`` for joint rules."""
+
+    def __post_init__(self) -> None:
+        for field in fields(type(self)):
+            value = field.checked(getattr(self, field.name))
+            msgspec.structs.force_setattr(self, field.name, value)
+
+    def replace(self, **changes: Any) -> Self:
+        for name in changes.keys() - set(self.__struct_fields__):
+            raise UnknownNameError.among("setting", name, self.__struct_fields__)
+        return msgspec.structs.replace(self, **changes)
+
+    def in_effect(self) -> list[tuple[str, str]]:
+        """The label and value, in words, of each setting that applies."""
+        described = []
+        for name, _, _, setting in fields(type(self)):
+            if setting.applies is None or setting.applies(self):
+                value = getattr(self, name)
+                words = setting.choices or {True: "yes", False: "no"}
+                in_words = setting.choices is not None or isinstance(value, bool)
+                described.append((setting.label, words[value] if in_words else str(value)))
+        return described
+
+
+@cache
+def fields(settings_type: type[Settings]) -> tuple[Field, ...]:
+    """The declared settings of a class, in order."""
+    hints = get_type_hints(settings_type, include_extras=True)
+    found = []
+    for info in msgspec.structs.fields(settings_type):
+        hint = hints[info.name]
+        if get_origin(hint) is Annotated:
+            kind, setting = get_args(hint)[:2]
+            found.append(Field(info.name, kind, info.default, setting))
+    return tuple(found)

@@ -1,0 +1,115 @@
+"""A project: its maps with all that belongs to each, its models, and its study."""
+
+from collections.abc import Iterable
+
+from ..engine import limits
+from ..engine.errors import InvalidValueError, UnknownNameError
+from ..engine.maps import CognitiveMap, Dynamics, Scenario
+from ..engine.phrases import unused_name
+from .analysis import SavedAnalysis
+from .experts import SavedPanel
+from .models import SavedModel
+from .record import Record
+from .scenarios import SavedScenario
+from .study import SavedStudy
+
+
+class MapEntry(Record, frozen=True):
+    """A map with its settings, scenarios and opinions. ``id`` is given by the project."""
+
+    map: CognitiveMap
+    id: int = 0
+    dynamics: Dynamics = Dynamics()
+    scenarios: tuple[SavedScenario, ...] = ()
+    analysis: SavedAnalysis = SavedAnalysis()
+    panel: SavedPanel = SavedPanel()
+
+    def with_map(self, cognitive_map: CognitiveMap) -> "MapEntry":
+        """Swap the map. A deleted concept leaves the scenarios and opinions too."""
+        entry = self.replace(map=cognitive_map)
+        if self.map.index_of_id.keys() <= cognitive_map.index_of_id.keys():
+            return entry
+        return entry.without_loose_ends()
+
+    def without_loose_ends(self) -> "MapEntry":
+        return self.replace(
+            scenarios=tuple(scenario.within(self.map) for scenario in self.scenarios),
+            analysis=self.analysis.within(self.map),
+            panel=self.panel.within(self.map),
+        )
+
+    def scenario(self, name: str) -> Scenario:
+        """A saved scenario, ready to run."""
+        for saved in self.scenarios:
+            if saved.name == name:
+                return saved.named(self.map)
+        raise UnknownNameError.among("scenario", name, (saved.name for saved in self.scenarios))
+
+    def with_scenario(self, scenario: Scenario) -> "MapEntry":
+        """Add a scenario, or replace the one with its name."""
+        by_name = {saved.name: saved for saved in self.scenarios}
+        by_name[scenario.name] = SavedScenario.of(scenario, self.map)
+        return self.replace(scenarios=tuple(by_name.values()))
+
+
+class Project(Record, frozen=True):
+    """All of a user's work.
+
+    >>> project = Project().with_maps([CognitiveMap(name="Lake")])
+    >>> project["Lake"].map.name
+    'Lake'
+    """
+
+    entries: tuple[MapEntry, ...] = ()
+    models: tuple[SavedModel, ...] = ()
+    study: SavedStudy = SavedStudy()
+
+    def __post_init__(self) -> None:
+        limits.MAPS.check(len(self.entries), "The project")
+        for kind, items in (("maps", self.entries), ("models", self.models)):
+            if len({item.id for item in items}) < len(items):
+                raise InvalidValueError(f"Two {kind} have the same id.")
+
+    def __getitem__(self, name: str) -> MapEntry:
+        for entry in self.entries:
+            if entry.map.name == name:
+                return entry
+        raise UnknownNameError.among("map", name, (each.name for each in self.maps))
+
+    @property
+    def maps(self) -> list[CognitiveMap]:
+        return [entry.map for entry in self.entries]
+
+    def entry(self, map_id: int | None) -> MapEntry | None:
+        return next((entry for entry in self.entries if entry.id == map_id), None)
+
+    def with_entry(self, changed: MapEntry) -> "Project":
+        """Replace the entry that has this one's id."""
+        return self.replace(
+            entries=tuple(changed if entry.id == changed.id else entry for entry in self.entries)
+        )
+
+    def with_maps(self, added: Iterable[CognitiveMap | MapEntry]) -> "Project":
+        """Append maps, each with a new id and a name that no other has."""
+        entries = list(self.entries)
+        names = {entry.map.name for entry in entries}
+        first_id = max((entry.id for entry in entries), default=0) + 1
+        for map_id, each in enumerate(added, first_id):
+            entry = each if isinstance(each, MapEntry) else MapEntry(each)
+            name = unused_name(entry.map.name, names)
+            names.add(name)
+            named = entry.map if name == entry.map.name else entry.map.replace(name=name)
+            entries.append(entry.replace(id=map_id, map=named))
+        return self.replace(entries=tuple(entries))
+
+    def without_maps(self, map_ids: Iterable[int]) -> "Project":
+        kept = frozenset(entry.id for entry in self.entries).difference(map_ids)
+        return self.replace(
+            entries=tuple(entry for entry in self.entries if entry.id in kept),
+            study=self.study.within(kept),
+        )
+
+    def without_loose_ends(self) -> "Project":
+        """Without references to concepts and maps that are not there."""
+        entries = tuple(entry.without_loose_ends() for entry in self.entries)
+        return self.replace(entries=entries).without_maps(())

@@ -1,0 +1,12 @@
+"""The base of everything that a project stores."""
+
+from typing import Any, Self
+
+import msgspec
+
+
+class Record(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """Immutable, comparable, and written to the project file field by field."""
+
+    def replace(self, **changes: Any) -> Self:
+        return msgspec.structs.replace(self, **changes)

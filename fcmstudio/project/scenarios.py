@@ -1,0 +1,45 @@
+"""Scenarios as a project stores them: by concept id, so that a rename breaks none."""
+
+from ..engine.maps import CognitiveMap, Link, Scenario
+from ..engine.maps.elements import checked_number
+from .record import Record
+
+
+class SavedScenario(Record, frozen=True):
+    name: str
+    hold: dict[int, float] = {}
+    start: dict[int, float] = {}
+    links: tuple[Link, ...] = ()
+
+    def __post_init__(self) -> None:
+        for level in (*self.hold.values(), *self.start.values()):
+            checked_number(level, f"A level in the scenario “{self.name}”")
+
+    @classmethod
+    def of(cls, scenario: Scenario, cognitive_map: CognitiveMap) -> "SavedScenario":
+        id_of = cognitive_map.id_of
+        return cls(
+            scenario.name,
+            {id_of(name): level for name, level in scenario.hold.items()},
+            {id_of(name): level for name, level in scenario.start.items()},
+            tuple(Link(id_of(a), id_of(b), weight) for (a, b), weight in scenario.links.items()),
+        )
+
+    def named(self, cognitive_map: CognitiveMap) -> Scenario:
+        """The scenario by the concepts' present names, ready to run."""
+        names = dict(zip(cognitive_map.ids, cognitive_map.names, strict=True))
+        return Scenario(
+            self.name,
+            {names[concept]: level for concept, level in self.hold.items()},
+            {names[concept]: level for concept, level in self.start.items()},
+            {(names[link.source], names[link.target]): link.weight for link in self.links},
+        )
+
+    def within(self, cognitive_map: CognitiveMap) -> "SavedScenario":
+        """Without whatever refers to concepts that the map does not have."""
+        ids = cognitive_map.index_of_id
+        return self.replace(
+            hold={concept: level for concept, level in self.hold.items() if concept in ids},
+            start={concept: level for concept, level in self.start.items() if concept in ids},
+            links=tuple(link for link in self.links if link.source in ids and link.target in ids),
+        )
