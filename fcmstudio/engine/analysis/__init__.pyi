@@ -1,0 +1,10 @@
+from .brokerage import betweenness as betweenness
+from .metrics import CONCEPT_METRICS as CONCEPT_METRICS
+from .metrics import MAP_METRICS as MAP_METRICS
+from .metrics import Structure as Structure
+from .metrics import structure as structure
+from .scenarios import Ending as Ending
+from .scenarios import ScenarioResult as ScenarioResult
+from .scenarios import run_scenario as run_scenario
+from .scenarios import run_scenarios as run_scenarios
+from .scenarios import settle as settle

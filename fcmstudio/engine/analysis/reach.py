@@ -1,0 +1,43 @@
+"""Which concepts can affect which.
+
+Two runs may stop at different steps, so a concept that nothing touched can differ between them by
+the tolerance. The analyses use the links to tell such dust from an effect.
+"""
+
+import numpy as np
+
+from ..arrays import Bools, Ints
+from ..maps import CognitiveMap, Dynamics, Scenario
+from ..maps.simulation import held_concepts, hold_levels
+
+
+def reachable(first: Bools, sources: Ints, targets: Ints) -> Bools:
+    """The concepts in ``first``, and all to which these links lead from them."""
+    reached = first.copy()
+    while (leaving := reached[sources]).any():
+        reached[targets[leaving]] = True
+        sources, targets = sources[~leaving], targets[~leaving]
+    return reached
+
+
+def causes_of(cognitive_map: CognitiveMap, dynamics: Dynamics, target: int) -> Bools:
+    """The target, and the concepts whose value can affect it."""
+    sources, targets, weights = cognitive_map.link_arrays
+    live = (weights != 0) & ~held_concepts(cognitive_map, dynamics)[targets]
+    first = np.arange(len(cognitive_map.concepts)) == target
+    return reachable(first, targets[live], sources[live])
+
+
+def touched_by(cognitive_map: CognitiveMap, dynamics: Dynamics, scenario: Scenario) -> Bools:
+    """The concepts whose value a scenario can change."""
+    changed = scenario.changed_map(cognitive_map)
+    held = held_concepts(changed, dynamics)
+    first = ~np.isnan(hold_levels(changed, scenario.hold))
+    first |= changed.initial != cognitive_map.initial
+    first |= held != held_concepts(cognitive_map, dynamics)
+    for (source, target), weight in scenario.links.items():
+        place = changed.index(target)
+        first[place] |= weight != cognitive_map.weight(source, target) and not held[place]
+    sources, targets, weights = changed.link_arrays
+    live = (weights != 0) & ~held[targets]
+    return reachable(first, sources[live], targets[live])
