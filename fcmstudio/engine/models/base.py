@@ -1,0 +1,155 @@
+"""The scikit-learn face of our models. Importing this takes over a second, so only jobs do."""
+
+import inspect
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn import exceptions
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import validate_data
+
+from ..arrays import Floats
+from ..errors import FCMError, InvalidValueError
+from ..monitor import UNWATCHED, Monitor
+from ..settings import Settings
+from .contract import Fit
+from .rows import TrainingRows, check_usable, one_hot
+
+_AS_FLOATS = {"dtype": np.float64, "ensure_all_finite": False, "order": "C"}
+
+
+class NotFittedError(FCMError, exceptions.NotFittedError):  # type: ignore[misc]
+    """A model was asked to predict before it was trained."""
+
+
+@contextmanager
+def _our_errors() -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise InvalidValueError(str(error)) from error
+
+
+class Estimator(BaseEstimator):  # type: ignore[misc]
+    """A subclass names its ``settings_type``, which gives it its constructor, and has ``_fit``.
+
+    After ``fit`` it has ``predictor_``, ``curve_``, ``loss_curve_`` and ``notes_``.
+    """
+
+    settings_type: ClassVar[type[Settings]]
+
+    def __init__(self, *ordered: Any, **named: Any) -> None:
+        settings = inspect.signature(self.settings_type).bind(*ordered, **named)
+        settings.apply_defaults()
+        vars(self).update(settings.arguments)
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if not hasattr(cls, "settings_type"):
+            return
+
+        # scikit-learn and help() read an estimator's parameters from this signature.
+        def __init__(self: Estimator, *ordered: Any, **named: Any) -> None:
+            Estimator.__init__(self, *ordered, **named)
+
+        declared = inspect.signature(cls.settings_type).parameters.values()
+        parameters = [inspect.Parameter("self", inspect.Parameter.POSITIONAL_OR_KEYWORD)]
+        parameters += [each.replace(annotation=each.empty) for each in declared]
+        __init__.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        cls.__init__ = __init__  # type: ignore[method-assign]
+
+    def fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        *,
+        validation_rows: ArrayLike | None = None,
+        monitor: Monitor = UNWATCHED,
+    ) -> Self:
+        """Train on ``X`` (rows, inputs). ``monitor.stop()`` ends early with the best so far.
+
+        ``validation_rows`` are the places in ``X`` of the rows to draw a validation curve on.
+        """
+        vars(self).pop("predictor_", None)
+        settings = self.settings_type(**self.get_params(deep=False))
+        with _our_errors():
+            inputs, targets = self._checked(X, y)
+        check_usable(inputs, "Inputs")
+        validation = None
+        if validation_rows is not None:
+            validation = _checked_places(validation_rows, len(inputs))
+        names = tuple(getattr(self, "feature_names_in_", ()))
+        rows = TrainingRows(inputs, targets, isinstance(self, Classifier), validation, names)
+        self.predictor_, self.curve_, self.notes_ = self._fit(rows, settings, monitor)
+        self.loss_curve_ = np.array(self.curve_.training)
+        return self
+
+    def _fit(self, rows: TrainingRows, settings: Any, monitor: Monitor) -> Fit:
+        raise NotImplementedError
+
+    def _checked(self, X: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
+        raise NotImplementedError
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "predictor_")
+
+    def _outputs(self, X: ArrayLike) -> Floats:
+        if not self.__sklearn_is_fitted__():
+            raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
+        with _our_errors():
+            inputs = validate_data(self, X, reset=False, **_AS_FLOATS)
+        check_usable(inputs, "Inputs")
+        return self.predictor_.predict(inputs)
+
+
+def _checked_places(given: ArrayLike, rows: int) -> NDArray[np.intp]:
+    places = np.unique(np.asarray(given))
+    whole = places.dtype.kind in "iu"
+    if len(places) and not (whole and places[0] >= 0 and places[-1] < rows and len(places) < rows):
+        raise InvalidValueError(
+            f"Validation rows must be places from 0 to {rows - 1:,}, and leave a row to train on."
+        )
+    return places.astype(np.intp)
+
+
+class Regressor(RegressorMixin, Estimator):  # type: ignore[misc]
+    """``y`` is (rows,) or (rows, outputs), and predictions have the same shape."""
+
+    def _checked(self, X: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
+        inputs, targets = validate_data(self, X, y, multi_output=True, **_AS_FLOATS)
+        self._flat_targets = targets.ndim == 1
+        targets = np.ascontiguousarray(targets, dtype=np.float64).reshape(len(inputs), -1)
+        check_usable(targets, "Targets")
+        self.n_outputs_ = targets.shape[1]
+        return inputs, targets
+
+    def predict(self, X: ArrayLike) -> Floats:
+        outputs = self._outputs(X)
+        return outputs[:, 0] if self._flat_targets else outputs
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.multi_output = True
+        return tags
+
+
+class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
+    """``y`` is (rows,) of numbers or text. ``classes_`` lists them in sorted order."""
+
+    def _checked(self, X: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
+        inputs, labels = validate_data(self, X, y, **_AS_FLOATS)
+        check_classification_targets(labels)
+        self.classes_, codes = np.unique(labels, return_inverse=True)
+        return inputs, one_hot(codes, len(self.classes_))
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        return self._outputs(X)
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        likeliest = self._outputs(X).argmax(axis=1)
+        labels: NDArray[Any] = self.classes_[likeliest]
+        return labels

@@ -1,0 +1,130 @@
+"""What every kind of trainable model provides. Nothing here needs scikit-learn.
+
+A kind lives in its own package, whose ``kind.py`` holds its ``KIND``. A fitted model is a
+``Predictor``, so the window can open, draw and use one without loading the estimators.
+"""
+
+import importlib
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self, get_args
+
+import msgspec
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats, read_only
+from ..errors import InvalidValueError, UnknownNameError
+from ..monitor import UNWATCHED, Monitor
+from ..settings import Settings
+from .curves import LossCurve
+from .rows import TrainingRows
+
+KINDS = {"anfis": "ANFIS", "mpfcm": "MP-FCM", "choquet": "Choquet integral"}
+
+
+class Predictor(msgspec.Struct, frozen=True, eq=False, dict=True, forbid_unknown_fields=True):
+    """A fitted model with its scaling: raw inputs in, the targets' own units out.
+
+    Fields are plain values, structs, tuples, and ``Floats``, ``Ints`` or ``Bools`` arrays.
+    Extend ``__post_init__`` to refuse parts that do not fit together.
+    """
+
+    def __post_init__(self) -> None:
+        for name in self.__struct_fields__:
+            value = getattr(self, name)
+            if isinstance(value, np.ndarray):
+                # One memory order, or a reopened model could round its products differently.
+                msgspec.structs.force_setattr(self, name, read_only(np.array(value, order="C")))
+
+    def predict(self, X: Floats, monitor: Monitor = UNWATCHED) -> Floats:
+        """(rows, outputs) for finite (rows, inputs); for classes, a probability for each."""
+        raise NotImplementedError
+
+    def facts(self, inputs: Sequence[str], outputs: Sequence[str]) -> list[tuple[str, str]]:
+        """A few labelled lines on what was learned, size first, for summaries and reports."""
+        raise NotImplementedError
+
+    def replace(self, **changes: Any) -> Self:
+        return msgspec.structs.replace(self, **changes)
+
+    def to_state(self) -> dict[str, Any]:
+        state: dict[str, Any] = plain(self)
+        return state
+
+    @classmethod
+    def from_state(cls, state: Mapping[str, Any]) -> Self:
+        try:
+            return msgspec.convert(state, cls, dec_hook=_array)
+        except msgspec.ValidationError as error:
+            raise InvalidValueError(f"The model's parameters are damaged: {error}") from error
+
+
+def plain(value: object) -> Any:
+    """``value`` as the lists, dicts and numbers that come back from a project file."""
+    return msgspec.json.decode(msgspec.json.encode(value, enc_hook=lambda array: array.tolist()))
+
+
+def _array(hint: Any, values: Any) -> Any:
+    array = np.array(values, dtype=get_args(get_args(hint)[1])[0])
+    if not np.isfinite(array).all():
+        raise ValueError("Expected finite numbers")
+    return array
+
+
+class Fit(NamedTuple):
+    """What training returns. ``notes`` are sentences that the user must see with the scores."""
+
+    predictor: Predictor
+    curve: LossCurve
+    notes: tuple[str, ...] = ()
+
+
+class Cost(NamedTuple):
+    """Shown before training: the size in words ("8 rules, 82 parameters") and a rough time."""
+
+    size: str
+    seconds: float
+    notes: tuple[str, ...] = ()
+
+
+class Sample(NamedTuple):
+    """Built-in data. ``make`` returns the same named columns every time."""
+
+    label: str
+    description: str
+    make: Callable[[], Mapping[str, ArrayLike]]
+    targets: tuple[str, ...]
+    classify: bool = False
+
+
+@dataclass(frozen=True)
+class ModelKind:
+    key: str
+    settings: type[Settings]
+    predictor: type[Predictor]
+    #: Raises our own error, with advice, for a model that is too large or cannot fit the data.
+    cost: Callable[[Any, TrainingRows], Cost]
+    samples: tuple[Sample, ...]
+    #: The estimators' names in the kind's package.
+    regressor: str
+    classifier: str | None = None
+
+    @property
+    def label(self) -> str:
+        return KINDS[self.key]
+
+    def estimator(self, settings: Settings, classify: bool = False) -> Any:
+        """A new estimator. This loads scikit-learn, so the window calls it only in a job."""
+        name = self.classifier if classify else self.regressor
+        if name is None:
+            raise InvalidValueError(f"{self.label} predicts numbers, not classes.", "classify")
+        package = importlib.import_module(f"{__package__}.{self.key}")
+        return getattr(package, name)(**msgspec.structs.asdict(settings))
+
+
+def model_kind(key: str) -> ModelKind:
+    if key not in KINDS:
+        raise UnknownNameError.among("kind of model", key, KINDS)
+    kind: ModelKind = importlib.import_module(f"{__package__}.{key}.kind").KIND
+    return kind
