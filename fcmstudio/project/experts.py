@@ -134,7 +134,7 @@ class SavedPanel(Record, frozen=True):
         """Replace all the votes with a table of size (links, experts)."""
         text, width = codes.tobytes().translate(_SYMBOL_OF_CODE).decode(), codes.shape[1]
         votes: ByLink[str] = {}
-        rated = codes.any(axis=1).tolist()
+        rated = codes.max(axis=1, initial=BLANK).tolist()
         for row, (cause, effect) in enumerate(links):
             if rated[row]:
                 votes.setdefault(cause, {})[effect] = text[row * width : (row + 1) * width]

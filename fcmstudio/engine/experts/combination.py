@@ -140,7 +140,8 @@ def combine_tallies(
             shapes = grid.joined(shares[rows], how.implication, how.aggregation)
             weights[rows] = fuzzy.defuzzify(grid.x, shapes, how.defuzzification)
         weights[np.isnan(answered)] = np.nan
-    return np.clip(weights.round(DECIMALS), -1, 1) + 0.0
+    rounded: Floats = np.clip(weights.round(DECIMALS), -1, 1) + 0.0
+    return rounded
 
 
 def _shares(tallies: Floats) -> Floats:

@@ -79,7 +79,7 @@ class Scale(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=True):
     def nearest(self, weight: float) -> Term:
         """The term whose centroid is closest. Of two as close, the one of the weight's sign."""
         distances = np.abs(self.centroids - weight).round(9)
-        return self.terms[np.lexsort((-self.centroids * weight, distances))[0]]
+        return self.terms[int(np.lexsort((-self.centroids * weight, distances))[0])]
 
     # Answers and their codes
 

@@ -78,7 +78,8 @@ class Term(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         position = checked_number(position, f"A corner of “{self.name}”", 1)
         before = [min(each, position) for each in self.corners[:corner]]
         after = [max(each, position) for each in self.corners[corner + 1 :]]
-        return Term(self.name, *before, position, *after)
+        corners = (*before, position, *after)
+        return Term(self.name, *corners)
 
 
 def fuzzy_and(first: Term, second: Term) -> Outline:

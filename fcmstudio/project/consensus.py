@@ -1,0 +1,174 @@
+"""Between a map and its experts: what the votes would change, applying them, adding a survey."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+from ..engine.arrays import Bools, Floats, Ints
+from ..engine.experts import Expert, ExpertPanel, Term
+from ..engine.experts.panel import check_size
+from ..engine.maps import CognitiveMap, Concept, LinkKey
+from ..engine.monitor import UNWATCHED, Monitor
+from ..engine.phrases import unused_name
+from .experts import ends_of, updated, values_of
+from .project import MapEntry
+
+_SAME = 1e-9
+
+
+class Standing(IntEnum):
+    """How a link's weight in the map stands to its votes."""
+
+    MAP_EDITED = 0
+    VOTES_CHANGED = 1
+    NOT_APPLIED = 2
+    IN_STEP = 3
+    NO_ANSWER = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Proposal:
+    """The combined weights beside the map's. Arrays have an entry for each rated link."""
+
+    entry: MapEntry
+    panel: ExpertPanel
+    #: NaN where nobody who counts answered.
+    combined: Floats
+    #: NaN where the map has no link.
+    current: Floats
+    #: The weight when the votes were last applied; NaN if they never were.
+    applied: Floats
+    standing: Ints
+
+    @property
+    def changes(self) -> Bools:
+        """Which links applying would change."""
+        return self.standing < Standing.IN_STEP
+
+    @property
+    def drifted(self) -> Bools:
+        """Which links were applied once, and no longer match their votes."""
+        return self.standing <= Standing.VOTES_CHANGED
+
+    def keys(self, rows: Ints) -> list[LinkKey]:
+        ids = np.array(self.entry.map.ids, dtype=np.intp)
+        ends = ids[self.panel.sources[rows]].tolist(), ids[self.panel.targets[rows]].tolist()
+        return list(zip(*ends, strict=True))
+
+    def row_of(self, key: LinkKey) -> int | None:
+        place = self.entry.map.index_of_id
+        if key[0] not in place or key[1] not in place:
+            return None
+        row = int(self.panel.rows_of([place[key[0]]], [place[key[1]]])[0])
+        return None if row < 0 else row
+
+    def apply(self, rows: Iterable[int] | None = None) -> MapEntry:
+        """The entry with the combined weights in its map. Unanswered links stay as they are."""
+        chosen = np.arange(len(self.combined)) if rows is None else np.fromiter(rows, np.intp)
+        chosen = chosen[self.standing[chosen] != Standing.NO_ANSWER]
+        new_map, saved = self.entry.map, self.entry.panel
+        if (changed := chosen[self.changes[chosen]]).size:
+            new_map = new_map.with_link_weights(self._weights(changed))
+        fresh = chosen[self.applied[chosen] != self.combined[chosen]]
+        saved = saved.replace(applied=updated(saved.applied, self._weights(fresh)))
+        return self.entry.replace(map=new_map, panel=saved)
+
+    def _weights(self, rows: Ints) -> dict[LinkKey, float]:
+        return dict(zip(self.keys(rows), self.combined[rows].tolist(), strict=True))
+
+    def with_reshaped(self, term: Term) -> MapEntry:
+        """The entry with new corners for a term, which applied weights follow.
+
+        A weight that was edited by hand or is otherwise out of step stays, and no link is added.
+        """
+        entry = self.entry.replace(panel=self.entry.panel.with_term(term, term.name))
+        bound = (self.standing == Standing.IN_STEP) & ~np.isnan(self.applied + self.current)
+        return propose(entry).apply(np.flatnonzero(bound).tolist()) if bound.any() else entry
+
+
+def propose(entry: MapEntry, monitor: Monitor = UNWATCHED) -> Proposal:
+    """Combine an entry's votes with its saved settings, and compare the result with its map."""
+    saved = entry.panel
+    panel = saved.named(entry.map)
+    combined = panel.link_weights(saved.combination, monitor=monitor)
+
+    def by_rated_link(sources: Ints, targets: Ints, weights: Floats) -> Floats:
+        # Links that are not rated have the row -1, and land in the spare last place.
+        values = np.full(len(combined) + 1, np.nan)
+        values[panel.rows_of(sources, targets)] = weights
+        return values[:-1]
+
+    current = by_rated_link(*entry.map.link_arrays)
+    applied = by_rated_link(*ends_of(saved.applied, entry.map), np.array(values_of(saved.applied)))
+    in_map = np.nan_to_num(current)
+    tests = {
+        Standing.NO_ANSWER: np.isnan(combined),
+        Standing.IN_STEP: np.abs(in_map - combined) < _SAME,
+        Standing.NOT_APPLIED: np.isnan(applied),
+        Standing.VOTES_CHANGED: np.abs(in_map - applied) < _SAME,
+    }
+    standing = np.select(list(tests.values()), list(tests), Standing.MAP_EDITED)
+    return Proposal(entry, panel, combined, current, applied, standing)
+
+
+def match_concepts(names: Iterable[str], cognitive_map: CognitiveMap) -> dict[str, int | None]:
+    """The id of the concept that each name means, or None. Case and spacing may differ."""
+
+    def loosely(name: str) -> str:
+        return " ".join(name.casefold().split())
+
+    exact = dict(zip(cognitive_map.names, cognitive_map.ids, strict=True))
+    matches = {name: exact.pop(name, None) for name in names}
+    unclaimed = {loosely(name): concept_id for name, concept_id in exact.items()}
+    return {
+        name: unclaimed.pop(loosely(name), None) if concept_id is None else concept_id
+        for name, concept_id in matches.items()
+    }
+
+
+def with_survey(entry: MapEntry, survey: ExpertPanel, update_namesakes: bool = True) -> MapEntry:
+    """Add a survey's experts and answers, and the concepts that the map lacks.
+
+    A panel without votes takes the survey's scale if its own lacks some of the terms. An expert
+    whose name is in the panel already keeps the answers that the survey leaves blank; without
+    ``update_namesakes`` such an expert is added as another person.
+    """
+    saved, ids, added = entry.panel, [], list[Concept]()
+    first_id = entry.map.next_id
+    for name, concept_id in match_concepts(survey.names, entry.map).items():
+        if concept_id is None:
+            concept_id = first_id + len(added)
+            added.append(Concept(concept_id, name))
+        ids.append(concept_id)
+    new_map = entry.map.with_concepts(added) if added else entry.map
+    if not saved.votes and not all(map(saved.scale.find, survey.scale.names)):
+        saved = saved.replace(scale=survey.scale)
+
+    experts, columns = list(saved.experts), []
+    column_of = {expert.name: column for column, expert in enumerate(experts)}
+    taken = {*column_of, *survey.expert_names}
+    for expert in survey.experts:
+        if expert.name in column_of and update_namesakes:
+            columns.append(column_of[expert.name])
+            continue
+        name = unused_name(expert.name, taken) if expert.name in column_of else expert.name
+        taken.add(name)
+        columns.append(len(experts))
+        experts.append(Expert(name, expert.credibility))
+
+    old, size = saved.named(new_map), len(new_map.ids)
+    places = np.array([new_map.index_of_id[concept_id] for concept_id in ids], dtype=np.intp)
+    old_cells = old.sources * size + old.targets
+    new_cells = places[survey.sources] * size + places[survey.targets]
+    cells = np.union1d(old_cells, new_cells)
+    check_size(len(experts), len(cells))
+    table = np.zeros((len(cells), len(experts)), dtype=np.uint8)
+    table[cells.searchsorted(old_cells), : len(old.experts)] = old.codes
+    block = np.ix_(cells.searchsorted(new_cells), np.array(columns, dtype=np.intp))
+    answers = survey.with_scale(saved.scale).codes
+    table[block] = np.where(answers, answers, table[block])
+    ends = np.array(new_map.ids, dtype=np.intp)[np.array(np.divmod(cells, size or 1))]
+    links = zip(ends[0].tolist(), ends[1].tolist(), strict=True)
+    return entry.replace(map=new_map, panel=saved.with_table(links, table, experts, saved.scale))
