@@ -1,0 +1,89 @@
+"""The base of every dock and page, and how a workspace lists them."""
+
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from .change import Change
+from .jobs import Job
+from .overlay import Overlay
+from .studio import Studio
+
+
+class Pane(QWidget):
+    """Calls ``refresh`` after changes that it ``follows``, but only while it can be seen.
+
+    Panes may be nested, for instance as tabs.
+    """
+
+    def __init__(self, studio: Studio) -> None:
+        super().__init__()
+        self.studio, self.document, self.selection = studio, studio.document, studio.selection
+        #: Cancelled by ``invalidate``, so a result never arrives for a map that has changed.
+        self.job = Job(self)
+        self._stale = True
+        self._overlay: Overlay | None = None
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon.timeout.connect(self.refresh_if_stale)
+        self.document.changed.connect(self._on_change)
+
+    def follows(self, change: Change) -> bool:
+        """Whether this change makes the pane stale. Another map or project always does."""
+        return True
+
+    def refresh(self) -> None:
+        """Show the document as it is now."""
+
+    def invalidate(self) -> None:
+        self._stale = True
+        self.job.cancel()
+        if self.isVisible():
+            self._soon.start()
+
+    def refresh_if_stale(self) -> None:
+        if self._stale and self.isVisible():
+            self._stale = False
+            self.refresh()
+
+    def set_overlay(self, overlay: Overlay | None) -> None:
+        """What the canvas should show while this pane is visible."""
+        self._overlay = overlay
+        self.studio.overlays.offer(self, overlay if self.isVisible() else None)
+
+    def _on_change(self, change: Change) -> None:
+        if change.switched:
+            self._overlay = None
+        if self.follows(change) or change.switched:
+            self.invalidate()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.studio.overlays.offer(self, None if self._stale else self._overlay)
+        self._soon.start()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.studio.overlays.offer(self, None)
+
+
+class Place(NamedTuple):
+    """Where a workspace puts a pane. A workspace module lists these as ``PLACES``."""
+
+    #: The object name of the dock or page.
+    name: str
+    title: str
+    #: None for a pane that all workspaces share: "canvas_page", "project" or "inspector".
+    build: Callable[[Studio], QWidget] | None = None
+    area: Literal["centre", "left", "right", "bottom"] = "centre"
+    #: The width of a side dock, or the height of a bottom one.
+    size: int = 300
+    #: Its share of the area's length, among the docks there.
+    share: int = 1
+    #: Whether it is a tab of the dock before it.
+    tabbed: bool = False
+
+
+CANVAS = Place("canvas_page", "Canvas")
+PROJECT = Place("project", "Project", area="left", size=240, share=2)
+INSPECTOR = Place("inspector", "Inspector", area="left", size=240, share=5)

@@ -1,0 +1,1 @@
+"""Docks and pages, a package for each workspace."""

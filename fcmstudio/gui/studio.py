@@ -1,0 +1,70 @@
+"""What every pane, wizard and command is given."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMainWindow, QWidget
+
+from . import dialogs
+from .change import Change
+from .document import Document
+from .jobs import explain
+from .overlay import Overlays
+from .selection import Selection
+
+_Widget = TypeVar("_Widget", bound=QWidget)
+
+
+class Studio(QObject):
+    """The shared state of one window, and the way its parts reach each other."""
+
+    workspace_requested = Signal(str)
+    pane_requested = Signal(str)
+    #: Carries a kind ("scenario", "model") and its name or id, for the pane that shows it.
+    revealed = Signal(str, object)
+
+    def __init__(self, window: QMainWindow) -> None:
+        super().__init__(window)
+        self.window = window
+        self.document = Document(self)
+        self.overlays = Overlays(self)
+        self.document.changed.connect(self._forget_overlays)
+        self.selection = Selection(self.document)
+        self.actions: dict[str, QAction] = {}
+        #: Each names work that is not in the project yet (or ""), before the project is closed.
+        self.unfinished_work: list[Callable[[], str]] = []
+
+    def _forget_overlays(self, change: Change) -> None:
+        if change.switched:
+            self.overlays.clear()
+
+    def trigger(self, command: str) -> None:
+        self.actions[command].trigger()
+
+    def show_workspace(self, name: str) -> None:
+        """Switch to "map", "experts", "analyse", "study" or "models"."""
+        self.workspace_requested.emit(name)
+
+    def show_pane(self, name: str) -> None:
+        """Bring a dock or page of the present workspace to the front."""
+        self.pane_requested.emit(name)
+
+    def reveal(self, kind: str, key: Any) -> None:
+        self.revealed.emit(kind, key)
+
+    def find(self, widget_type: type[_Widget], name: str = "") -> _Widget:
+        """A widget that has been built already."""
+        found = self.window.findChild(widget_type, name) if name else None
+        found = found or self.window.findChild(widget_type)
+        if found is None:
+            raise LookupError(f"The window has no {widget_type.__name__}.")
+        return found
+
+    def notify(self, text: str) -> None:
+        """Say in the status bar that something happened."""
+        self.window.statusBar().showMessage(text, 8000)
+
+    def show_error(self, error: BaseException) -> None:
+        dialogs.tell(self.window, explain(error))

@@ -1,0 +1,115 @@
+"""What the list table and the matrix share: editing, copying and the context menu."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import (
+    QCompleter,
+    QLineEdit,
+    QMenu,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QWidget,
+)
+
+from ..theme import icon
+from .basics import popup
+from .fields import complain
+from .table_export import TableData, copy_table, save_table
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+CHOICES_ROLE = Role.UserRole + 1
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+
+
+class _Delegate(QStyledItemDelegate):
+    """Edits every cell as text, with completion where it has choices."""
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        editor = QLineEdit(parent)
+        choices: Sequence[str] = index.data(CHOICES_ROLE)
+        if choices:
+            completer = QCompleter(list(choices), editor)
+            completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+            completer.setFilterMode(Qt.MatchFlag.MatchContains)
+            editor.setCompleter(completer)
+            if listing := completer.popup():
+                listing.setMinimumWidth(180)
+        return editor
+
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
+        # A live result must not overwrite what is being typed.
+        if isinstance(editor, QLineEdit) and not editor.isModified():
+            super().setEditorData(editor, index)
+
+
+class GridView(QTableView):
+    """``title`` names the table for screen readers and for a saved file."""
+
+    #: Delete was pressed.
+    delete_pressed = Signal()
+    #: Paste was pressed.
+    paste_pressed = Signal()
+
+    def __init__(self, title: str) -> None:
+        super().__init__()
+        self.title = title
+        #: Adds the owner's actions to the context menu.
+        self.extend_menu: Callable[[QMenu], object] | None = None
+        self.setAccessibleName(title)
+        self.setItemDelegate(_Delegate(self))
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
+        self.horizontalHeader().setHighlightSections(False)
+
+    def table_data(self, selected_only: bool = False) -> TableData:
+        raise NotImplementedError
+
+    def _refuse(self, message: str) -> None:
+        complain(self.viewport(), message, self.visualRect(self.currentIndex()).center())
+
+    def _handler(self, event: QKeyEvent) -> Callable[[], Any] | None:
+        if self.state() == QTableView.State.EditingState:
+            return None
+        if event.matches(QKeySequence.StandardKey.Copy):
+            return lambda: copy_table(self.table_data(selected_only=True))
+        if event.matches(QKeySequence.StandardKey.Paste):
+            return self.paste_pressed.emit
+        if event.matches(QKeySequence.StandardKey.SelectAll):
+            return self.selectAll
+        if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            return self.delete_pressed.emit
+        return None
+
+    def event(self, event: QEvent) -> bool:
+        overridden = event.type() == QEvent.Type.ShortcutOverride
+        if overridden and isinstance(event, QKeyEvent) and self._handler(event):
+            event.accept()
+            return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if handler := self._handler(event):
+            handler()
+        else:
+            super().keyPressEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        popup(self, event.globalPos(), self._fill_menu)
+
+    def _fill_menu(self, menu: QMenu) -> None:
+        if self.extend_menu:
+            self.extend_menu(menu)
+            menu.addSeparator()
+        menu.addAction(icon("content-copy"), "Copy table", lambda: copy_table(self.table_data()))
+        menu.addAction(icon("table-arrow-right"), "Save data…", self.save_data)
+
+    def save_data(self) -> None:
+        save_table(self, self.title, self.table_data())

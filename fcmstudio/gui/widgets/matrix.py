@@ -1,0 +1,219 @@
+"""A heat-map grid of cells that can be edited, pasted into, copied and saved."""
+
+import csv
+import io
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QGuiApplication, QPainter
+from PySide6.QtWidgets import QHeaderView
+
+from ...engine.errors import FCMError, InvalidValueError
+from ..text import tooltip
+from ..theme import theme
+from .grid_view import CHOICES_ROLE, LEFT, GridView, Index, Role
+from .table_export import TableData
+
+#: Takes the text typed or pasted for each (row, column), as one edit. "" clears a cell.
+EditCells = Callable[[Mapping[tuple[int, int], str]], object]
+
+_ROOT = QModelIndex()
+_LONGEST_HEADING = 150
+
+
+class Cell(NamedTuple):
+    text: str = ""
+    #: The background, from -1 to 1.
+    heat: float = 0.0
+    #: What is edited, copied and saved, where that is not the text.
+    value: Any = None
+    hint: str = ""
+
+    @property
+    def content(self) -> Any:
+        return self.text if self.value is None else self.value
+
+
+class _Model(QAbstractTableModel):
+    edited = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.rows: Sequence[str] = ()
+        self.columns: Sequence[str] = ()
+        self.cell: Callable[[int, int], Cell] = lambda row, column: Cell()
+        self.choices: Sequence[str] = ()
+        self.item_flags = Qt.ItemFlag.NoItemFlags
+        self._by_role: dict[int, Callable[[int, int], Any]] = {
+            Role.DisplayRole: lambda *at: self.cell(*at).text,
+            Role.EditRole: lambda *at: str(self.cell(*at).content),
+            Role.BackgroundRole: lambda *at: (
+                theme().signed(heat) if (heat := self.cell(*at).heat) else None
+            ),
+            Role.TextAlignmentRole: lambda *_: Qt.AlignmentFlag.AlignCenter,
+            Role.ToolTipRole: lambda *at: tooltip(self.cell(*at).hint or self.name(*at)),
+            CHOICES_ROLE: lambda *_: list(self.choices),
+        }
+
+    def name(self, row: int, column: int) -> str:
+        return f"{self.rows[row]} → {self.columns[column]}"
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return len(self.rows)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return len(self.columns)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        names = self.columns if orientation == Qt.Orientation.Horizontal else self.rows
+        if not 0 <= section < len(names):
+            return None
+        if role == Role.ToolTipRole:
+            return tooltip(names[section])
+        return names[section] if role == Role.DisplayRole else None
+
+    def data(self, index: Index, role: int = 0) -> Any:
+        shown = self._by_role.get(role)
+        return shown(index.row(), index.column()) if shown else None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return self.item_flags
+
+    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
+        if value != self.data(index, Role.EditRole):
+            self.edited.emit({(index.row(), index.column()): str(value).strip()})
+        return True
+
+
+class _Headings(QHeaderView):
+    """Column headings that stand upright where they are too long to lie flat."""
+
+    def __init__(self) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setSectionsClickable(True)
+        self.upright_length = 0
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, self.upright_length) if self.upright_length else super().sizeHint()
+
+    def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
+        if not self.upright_length:
+            super().paintSection(painter, rect, section)
+            return
+        name = self.model().headerData(section, Qt.Orientation.Horizontal)
+        painter.save()
+        painter.fillRect(rect, theme().colour("window"))
+        painter.setPen(theme().colour("muted"))
+        painter.translate(rect.bottomLeft())
+        painter.rotate(-90)
+        room = QRect(6, 0, rect.height() - 8, rect.width())
+        text = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, room.width())
+        painter.drawText(room, LEFT, text)
+        painter.restore()
+
+
+class MatrixTable(GridView):
+    #: The user moved to a cell. Carries its row and column.
+    picked = Signal(int, int)
+
+    def __init__(self, title: str, cell_width: int = 48) -> None:
+        super().__init__(title)
+        self._model, self._headings = _Model(self), _Headings()
+        self._edit: EditCells | None = None
+        self.setHorizontalHeader(self._headings)
+        self.setModel(self._model)
+        self._headings.setDefaultSectionSize(cell_width)
+        self.verticalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        self._model.edited.connect(self._apply)
+        self.delete_pressed.connect(self._clear)
+        self.paste_pressed.connect(self._paste)
+        self.selectionModel().currentChanged.connect(self._moved)
+
+    def show_matrix(
+        self,
+        rows: Sequence[str],
+        columns: Sequence[str],
+        cell: Callable[[int, int], Cell],
+        edit: EditCells | None = None,
+        choices: Sequence[str] = (),
+    ) -> None:
+        """``cell`` is asked only for what is in sight. An ``FCMError`` from ``edit`` is shown."""
+        model = self._model
+        reshaped = (tuple(rows), tuple(columns)) != (model.rows, model.columns)
+        if reshaped:
+            model.beginResetModel()
+        model.rows, model.columns = tuple(rows), tuple(columns)
+        model.cell, model.choices, self._edit = cell, choices, edit
+        model.item_flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+        if edit:
+            model.item_flags |= Qt.ItemFlag.ItemIsEditable
+        if reshaped:
+            length = self._heading_length(columns)
+            upright = length > self._headings.defaultSectionSize()
+            self._headings.upright_length = min(length, 120) if upright else 0
+            self.verticalHeader().setFixedWidth(self._heading_length(rows))
+            model.endResetModel()
+            self.updateGeometries()
+        self.viewport().update()
+
+    def go_to(self, row: int, column: int) -> None:
+        """Move to a cell without emitting ``picked``."""
+        self.blockSignals(True)
+        self.setCurrentIndex(self._model.index(row, column))
+        self.blockSignals(False)
+
+    def table_data(self, selected_only: bool = False) -> TableData:
+        model, cell = self._model, self._model.cell
+        if selected_only and (block := self._selected_block()):
+            lines = [[cell(row, column).content for column in block[1]] for row in block[0]]
+            return TableData(lines[0], lines[1:])
+        columns = range(len(model.columns))
+        return TableData(
+            ["", *model.columns],
+            (
+                [name, *(cell(row, column).content for column in columns)]
+                for row, name in enumerate(model.rows)
+            ),
+        )
+
+    def _heading_length(self, names: Sequence[str]) -> int:
+        widest = max(map(self.fontMetrics().horizontalAdvance, sorted(names, key=len)[-8:] or [""]))
+        return min(widest + 18, _LONGEST_HEADING)
+
+    def _blocks(self) -> list[tuple[range, range]]:
+        spans = self.selectionModel().selection()
+        return [
+            (range(span.top(), span.bottom() + 1), range(span.left(), span.right() + 1))
+            for span in (spans.at(place) for place in range(spans.count()))
+        ]
+
+    def _selected_block(self) -> tuple[range, range] | None:
+        return next(reversed(self._blocks()), None)
+
+    def _moved(self, current: QModelIndex) -> None:
+        if current.isValid():
+            self.picked.emit(current.row(), current.column())
+
+    def _apply(self, texts: Mapping[tuple[int, int], str]) -> None:
+        try:
+            if any(r >= len(self._model.rows) or c >= len(self._model.columns) for r, c in texts):
+                raise InvalidValueError("The pasted cells run past the edge of the grid.")
+            if self._edit and texts:
+                self._edit(texts)
+        except FCMError as error:
+            self._refuse(str(error))
+
+    def _clear(self) -> None:
+        self._apply({(r, c): "" for rows, columns in self._blocks() for r in rows for c in columns})
+
+    def _paste(self) -> None:
+        if block := self._selected_block():
+            lines = csv.reader(io.StringIO(QGuiApplication.clipboard().text()), "excel-tab")
+            self._apply(
+                {
+                    (row, column): text.strip()
+                    for row, line in enumerate(lines, block[0].start)
+                    for column, text in enumerate(line or [""], block[1].start)
+                }
+            )

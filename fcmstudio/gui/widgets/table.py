@@ -1,0 +1,152 @@
+"""A sortable list table that can be edited, copied and saved."""
+
+from collections.abc import Collection, Hashable, Sequence
+from typing import Any, Literal
+
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, QSize, Qt, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QTableView
+
+from ..selection import Selection
+from .grid_view import GridView
+from .table_export import TableData
+from .table_model import Column, ColumnModel
+
+_WIDEST = 280
+_NARROWEST_TEXT = 110
+_ROWS_MEASURED = 60
+
+
+class DataTable(GridView):
+    """Rows are known by their keys, so the selection survives sorting and new data."""
+
+    #: The user selected other rows. Carries the list of their keys.
+    picked = Signal(object)
+    #: A row was double-clicked or entered. Carries its key.
+    opened = Signal(object)
+
+    def __init__(self, title: str) -> None:
+        super().__init__(title)
+        self._model = ColumnModel(self)
+        self._chosen: frozenset[Hashable] = frozenset()
+        self._quiet = False
+        self._widths: list[int] = []
+        self._elastic = 0
+        self._shared: tuple[Selection, str] | None = None
+        self.setModel(self._model)
+        self.setShowGrid(False)
+        self.setIconSize(QSize(9, 9))
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.verticalHeader().hide()
+        self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self.horizontalHeader().setSortIndicatorClearable(True)
+        self.setSortingEnabled(True)
+        self._model.refused.connect(self._refuse)
+        self._model.modelReset.connect(self._restore_selection)
+        self.selectionModel().selectionChanged.connect(self._on_selection)
+        self.activated.connect(self._open)
+
+    def show_columns(self, columns: Sequence[Column], keys: Sequence[Any] | None = None) -> None:
+        """Show new data. ``keys`` defaults to the row numbers."""
+        if keys is None:
+            keys = range(len(columns[0].values) if columns else 0)
+        model, current = self._model, self.currentIndex()
+        headings, rows = [column.title for column in model.columns], len(model.keys)
+        was_at = model.keys[model.order[current.row()]] if current.isValid() else None
+        model.replace(columns, keys if isinstance(keys, range) else tuple(keys))
+        if was_at is not None and not self.currentIndex().isValid() and was_at in model.keys:
+            again = model.index(model.order.index(model.keys.index(was_at)), current.column())
+            self.selectionModel().setCurrentIndex(again, QItemSelectionModel.SelectionFlag.NoUpdate)
+        if headings != [column.title for column in columns] or rows != len(keys):
+            self._measure()
+
+    def share_selection(self, selection: Selection, kind: Literal["concepts", "links"]) -> None:
+        """Keep in step with the other views. The keys must be concept ids or link keys."""
+        self._shared = selection, kind
+        selection.changed.connect(self._follow_shared)
+        self._follow_shared()
+
+    def selected_keys(self) -> list[Any]:
+        return [self._model.keys[row] for row in self._selected_rows()]
+
+    def select_keys(self, keys: Collection[Any]) -> None:
+        """Select rows without emitting ``picked``."""
+        if frozenset(keys) != self._chosen:
+            self._chosen = frozenset(keys)
+            if first := self._restore_selection():
+                self.scrollTo(first)
+
+    def table_data(self, selected_only: bool = False) -> TableData:
+        columns = self._model.columns
+        rows = (selected_only and self._selected_rows()) or self._model.order
+        return TableData(
+            [column.title for column in columns],
+            ([column.value(row) for column in columns] for row in rows),
+        )
+
+    def _selected_rows(self) -> list[int]:
+        spans = self.selectionModel().selection()
+        shown = {
+            row
+            for span in (spans.at(place) for place in range(spans.count()))
+            for row in range(span.top(), span.bottom() + 1)
+        }
+        return [self._model.order[row] for row in sorted(shown)]
+
+    def _restore_selection(self) -> QModelIndex | None:
+        model, spans = self._model, list[list[int]]()
+        for shown, row in enumerate(model.order if self._chosen else ()):
+            if model.keys[row] in self._chosen:
+                if spans and spans[-1][1] == shown - 1:
+                    spans[-1][1] = shown
+                else:
+                    spans.append([shown, shown])
+        selection = QItemSelection()
+        for top, bottom in spans:
+            selection.select(model.index(top, 0), model.index(bottom, len(model.columns) - 1))
+        self._quiet = True
+        self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+        self._quiet = False
+        return model.index(spans[0][0], 0) if spans else None
+
+    def _on_selection(self) -> None:
+        if not self._quiet:
+            keys = self.selected_keys()
+            self._chosen = frozenset(keys)
+            if self._shared:
+                self._shared[0].select(**{self._shared[1]: keys})
+            self.picked.emit(keys)
+
+    def _follow_shared(self) -> None:
+        if self._shared:
+            self.select_keys(getattr(*self._shared))
+
+    def _open(self, index: QModelIndex) -> None:
+        self.opened.emit(self._model.keys[self._model.order[index.row()]])
+
+    def _measure(self) -> None:
+        """Find the width each column wants, and the text column that gives or takes the rest."""
+        advance, columns = self.fontMetrics().horizontalAdvance, self._model.columns
+        rows = range(min(len(self._model.keys), _ROWS_MEASURED))
+        self._widths = []
+        for column in columns:
+            longest = max((column.text(row) for row in rows), key=len, default="")
+            content = advance(longest[:80]) + (34 if column.chip else 18)
+            self._widths.append(min(_WIDEST, max(content, advance(column.title) + 26)))
+        texts = [
+            at for at, column in enumerate(columns) if rows and isinstance(column.value(0), str)
+        ]
+        self._elastic = max(texts, key=self._widths.__getitem__, default=len(columns) - 1)
+        self._fit()
+
+    def _fit(self) -> None:
+        spare = self.viewport().width() - sum(self._widths)
+        for place, width in enumerate(self._widths):
+            if place == self._elastic:
+                width = max(width + spare, min(width, _NARROWEST_TEXT))
+            self.setColumnWidth(place, width)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():
+            self._fit()

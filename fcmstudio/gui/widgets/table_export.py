@@ -1,0 +1,32 @@
+"""Copying and saving the numbers behind a table or a figure."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from .. import dialogs
+from .progress import run_with_progress
+
+
+class TableData(NamedTuple):
+    header: Sequence[str]
+    #: Read on a worker when saved, so a generator must hold only a snapshot.
+    rows: Iterable[Sequence[Any]]
+
+
+def copy_table(data: TableData) -> None:
+    from ...formats.table_export import clipboard_text
+
+    QGuiApplication.clipboard().setText(clipboard_text(data.header, data.rows))
+
+
+def save_table(parent: QWidget, name: str, data: TableData) -> None:
+    from ...formats.table_export import write_table
+
+    kinds = {"CSV": [".csv"], "Excel workbook": [".xlsx"]}
+    if path := dialogs.choose_save(parent, "Save data", name or "Data", kinds):
+        run_with_progress(
+            parent, f"Saving {path.name}", lambda _: write_table(path, data.header, data.rows)
+        )
