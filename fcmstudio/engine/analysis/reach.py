@@ -28,8 +28,10 @@ def causes_of(cognitive_map: CognitiveMap, dynamics: Dynamics, target: int) -> B
     return reachable(first, targets[live], sources[live])
 
 
-def touched_by(cognitive_map: CognitiveMap, dynamics: Dynamics, scenario: Scenario) -> Bools:
-    """The concepts whose value a scenario can change."""
+def touched_by(
+    cognitive_map: CognitiveMap, dynamics: Dynamics, scenario: Scenario, any_weights: bool = False
+) -> Bools:
+    """The concepts whose value a scenario can change; with ``any_weights``, via links of 0 too."""
     changed = scenario.changed_map(cognitive_map)
     held = held_concepts(changed, dynamics)
     first = ~np.isnan(hold_levels(changed, scenario.hold))
@@ -39,5 +41,5 @@ def touched_by(cognitive_map: CognitiveMap, dynamics: Dynamics, scenario: Scenar
         place = changed.index(target)
         first[place] |= weight != cognitive_map.weight(source, target) and not held[place]
     sources, targets, weights = changed.link_arrays
-    live = (weights != 0) & ~held[targets]
+    live = ((weights != 0) | any_weights) & ~held[targets]
     return reachable(first, sources[live], targets[live])

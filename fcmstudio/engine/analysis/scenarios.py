@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..maps import Batch, CognitiveMap, Dynamics, Outcome, Scenario, simulate_many
-from ..maps.results import OUTCOMES
+from ..maps.results import DIVERGED, OUTCOMES
 from ..maps.simulation import hold_levels
 from ..monitor import UNWATCHED, Monitor
 from .reach import touched_by
@@ -15,6 +15,13 @@ from .reach import touched_by
 DEFAULT_DYNAMICS = Dynamics()
 #: The scenario that changes nothing.
 BASELINE = Scenario("Baseline")
+
+
+def ranges(batch: Batch) -> tuple[Floats, Floats]:
+    """The span of a batch that recorded one, with NaN for runs that diverged."""
+    assert batch.span is not None
+    diverged = (batch.codes == DIVERGED)[:, None]
+    return np.where(diverged, np.nan, batch.span[0]), np.where(diverged, np.nan, batch.span[1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,10 +39,8 @@ class Ending:
     @classmethod
     def of(cls, batch: Batch) -> "Ending":
         """From a batch of one run that recorded its span."""
-        assert batch.span is not None
-        outcome, state = OUTCOMES[batch.codes[0]], batch.equilibria[0]
-        low, high = (state if outcome is Outcome.DIVERGED else side[0] for side in batch.span)
-        return cls(outcome, batch.summary(0), state, low, high)
+        low, high = ranges(batch)
+        return cls(OUTCOMES[batch.codes[0]], batch.summary(0), batch.equilibria[0], low[0], high[0])
 
     @property
     def settled(self) -> bool:

@@ -1,0 +1,203 @@
+"""Goal seek: the levels of a few concepts that bring targets closest to their goals."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, finite_array
+from ..errors import InvalidValueError
+from ..maps import CognitiveMap, Dynamics, Scenario, simulate_many
+from ..maps.simulation import hold_levels
+from ..monitor import UNWATCHED, Monitor
+from .levels import level_range, sharpened
+from .options import Sampling
+from .reach import touched_by
+from .scenarios import DEFAULT_DYNAMICS, ScenarioResult, run_scenario, settle
+
+#: A goal counts as reached within this distance.
+CLOSE_ENOUGH = 1e-3
+_SCREENED = 192
+_REFINED = 4
+_EVALUATIONS = 60
+_SEARCH_TOLERANCE = 1e-11
+_DIFFERENCE = 1e-5
+_EXACT = 1e-7
+# A pull towards the baseline, too faint to move a unique answer, picks among equally good ones.
+_PULL = 1e-6
+_UNSETTLED_MISS = 1e9
+
+
+@dataclass(frozen=True, eq=False)
+class GoalResult:
+    """``result.scenario`` holds the controls at ``levels``; ``achieved`` is NaN if unsettled."""
+
+    goals: dict[str, float]
+    levels: dict[str, float]
+    achieved: dict[str, float]
+    #: Controls from which no link leads to a goal. They are left free.
+    idle: tuple[str, ...]
+    run: ScenarioResult
+
+    @property
+    def scenario(self) -> Scenario:
+        return self.run.scenario
+
+    @property
+    def misses(self) -> Floats:
+        return np.subtract(list(self.achieved.values()), list(self.goals.values()))
+
+    @property
+    def distance(self) -> float:
+        """The root mean square of the misses."""
+        return math.sqrt(np.square(self.misses).mean())
+
+    @property
+    def reached(self) -> bool:
+        return bool((np.abs(self.misses) <= CLOSE_ENOUGH).all())
+
+
+def goal_seek(
+    cognitive_map: CognitiveMap,
+    goals: Mapping[str, float],
+    controls: Mapping[str, tuple[float, float]] | Iterable[str],
+    dynamics: Dynamics = DEFAULT_DYNAMICS,
+    seed: int = 0,
+    *,
+    monitor: Monitor = UNWATCHED,
+) -> GoalResult:
+    """Find levels to hold ``controls`` at, so that the ``goals`` are missed by the least squares.
+
+    ``controls`` are names, or names with the lowest and highest level allowed. Among equally good
+    answers, the one nearest the baseline is preferred.
+
+    >>> m = CognitiveMap.from_matrix(["A", "B"], [[0, 0.8], [0, 0]])
+    >>> round(goal_seek(m, {"B": 0.65}, ["A"]).levels["A"], 3)
+    0.774
+    """
+    names = cognitive_map.names
+    wanted = hold_levels(cognitive_map, goals)
+    aimed = ~np.isnan(wanted)
+    before = settle(cognitive_map, dynamics, monitor=monitor.part(0, 0))
+    bounds = _bounds(cognitive_map, dynamics, controls, before.state)
+    if not goals or not bounds:
+        raise InvalidValueError("Goal seek needs at least one goal and one concept to control.")
+    useful = [
+        place
+        for place in bounds
+        if touched_by(cognitive_map, dynamics, Scenario(hold={names[place]: 0}))[aimed].any()
+    ]
+    candidates = [np.empty(0)]
+    if useful:
+        low, high = np.array([bounds[place] for place in useful]).T
+        usual = np.clip(before.state[useful], low, high) if before.settled else (low + high) / 2
+        search = _Search(cognitive_map, dynamics, useful, wanted, usual, low, high, monitor)
+        candidates = search.best_first(np.random.default_rng(Sampling(seed=seed).seed))
+    # The search allows more steps than the user's settings do, so the best may not settle here.
+    runs = []
+    for found in candidates:
+        levels = {names[place]: level for place, level in zip(useful, found.tolist(), strict=True)}
+        scenario = Scenario("Goal seek", hold=levels)
+        runs.append(run_scenario(cognitive_map, scenario, dynamics, monitor=monitor.part(1, 1)))
+        if runs[-1].after.settled:
+            break
+    run, places = runs[-1], [cognitive_map.index(name) for name in goals]
+    return GoalResult(
+        {names[place]: float(wanted[place]) for place in places},
+        dict(run.scenario.hold),
+        {names[place]: float(run.final[place]) for place in places},
+        tuple(names[place] for place in bounds if place not in useful),
+        run,
+    )
+
+
+def _bounds(
+    cognitive_map: CognitiveMap,
+    dynamics: Dynamics,
+    controls: Mapping[str, tuple[float, float]] | Iterable[str],
+    baseline: Floats,
+) -> dict[int, tuple[float, float]]:
+    bounds = {}
+    for name in [controls] if isinstance(controls, str) else controls:
+        place = cognitive_map.index(name)
+        bounds[place] = level_range(dynamics, baseline[place])
+        if isinstance(controls, Mapping):
+            low, high = finite_array(controls[name], f"The bounds of “{name}”", (2,)).tolist()
+            if low >= high:
+                raise InvalidValueError(f"The lowest level of “{name}” must be below its highest.")
+            bounds[place] = low, high
+    return bounds
+
+
+@dataclass
+class _Search:
+    """Screens many levels in one batch, then refines the best few by bounded least squares."""
+
+    map: CognitiveMap
+    dynamics: Dynamics
+    controls: list[int]
+    wanted: Floats
+    usual: Floats
+    low: Floats
+    high: Floats
+    monitor: Monitor
+
+    def __post_init__(self) -> None:
+        self.dynamics = sharpened(self.dynamics, _SEARCH_TOLERANCE)
+        self._aimed = np.flatnonzero(~np.isnan(self.wanted))
+        self._share = 0.0
+
+    def best_first(self, generator: np.random.Generator) -> list[Floats]:
+        shares = generator.random((_SCREENED, len(self.controls)))
+        # Under a step activation only the ends and the middle of a range may have any effect.
+        shares[::3] = np.round(2 * shares[::3]) / 2
+        tried = np.vstack([self.usual, self.low + shares * (self.high - self.low)])
+        costs = self._costs(tried)
+        starts = dict.fromkeys([0, *np.argsort(costs, kind="stable")[:_REFINED].tolist()])
+        found: list[Floats] = []
+        for done, start in enumerate(starts, 1):
+            self._share = done / (len(starts) + 1)
+            found.append(
+                self._refine(tried[start]) if costs[start] < _UNSETTLED_MISS else tried[start]
+            )
+            if self.monitor.stopping or np.abs(self._misses(found[-1][None])).max() < _EXACT:
+                break
+        return [found[place] for place in np.argsort(self._costs(np.array(found)), kind="stable")]
+
+    def _misses(self, levels: Floats) -> Floats:
+        hold = np.full((len(levels), len(self.wanted)), np.nan)
+        hold[:, self.controls] = levels
+        part = self.monitor.part(self._share, self._share)
+        states = simulate_many(self.map, self.dynamics, hold=hold, monitor=part).equilibria
+        return np.nan_to_num((states - self.wanted)[:, self._aimed], nan=_UNSETTLED_MISS)
+
+    def _residuals(self, levels: Floats) -> Floats:
+        return np.hstack([self._misses(levels), _PULL * (levels - self.usual)])
+
+    def _costs(self, levels: Floats) -> Floats:
+        return np.asarray(np.linalg.norm(self._residuals(levels), axis=1))
+
+    def _jacobian(self, levels: Floats) -> Floats:
+        steps = _DIFFERENCE * np.eye(len(levels))
+        above, below = np.split(self._residuals(levels + np.vstack([steps, -steps])), 2)
+        settled = np.maximum(above, below) < _UNSETTLED_MISS
+        return np.where(settled, (above - below) / (2 * _DIFFERENCE), 0).T
+
+    def _refine(self, start: Floats) -> Floats:
+        from scipy.optimize import least_squares
+
+        fit = least_squares(
+            lambda levels: self._residuals(levels[None])[0],
+            start,
+            self._jacobian,
+            bounds=(self.low, self.high),
+            ftol=1e-12,
+            xtol=1e-9,
+            gtol=1e-15,
+            max_nfev=_EVALUATIONS,
+        )
+        # The solver stays strictly inside its bounds; rounding puts such a level on the bound.
+        both = np.array([np.clip(fit.x.round(8), self.low, self.high) + 0.0, start])
+        best: Floats = both[self._costs(both).argmin()]
+        return best

@@ -1,0 +1,167 @@
+"""Sensitivity: how far a target moves when one concept or link is raised and lowered."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..maps import Batch, CognitiveMap, Dynamics, Outcome, simulate_many
+from ..maps.dynamics import DEFAULT_TOLERANCE
+from ..maps.results import FIXED_POINT, OUTCOMES
+from ..maps.simulation import held_concepts
+from ..monitor import UNWATCHED, Monitor
+from .levels import sharpened
+from .options import Nudge
+from .ranked import Ranked
+from .reach import causes_of
+from .scenarios import DEFAULT_DYNAMICS, Ending, settle
+
+_CHUNK_VALUES = 1_000_000
+
+
+@dataclass(frozen=True)
+class Effect:
+    """The target's change when something goes ``up`` and ``down``; NaN if that run is unsettled."""
+
+    up: float
+    down: float
+    #: ``fixed_point`` if the baseline and both runs settled, or else what one of them did.
+    outcome: Outcome
+
+    @property
+    def size(self) -> float:
+        """The larger of the two changes, without its sign."""
+        settled = self.outcome is Outcome.FIXED_POINT
+        return max(abs(self.up), abs(self.down)) if settled else math.nan
+
+
+@dataclass(frozen=True)
+class ConceptEffect(Effect):
+    concept: str
+
+
+@dataclass(frozen=True)
+class LinkEffect(Effect):
+    source: str
+    target: str
+
+
+_Row = TypeVar("_Row", bound=Effect, covariant=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Sensitivity(Ranked[_Row]):
+    """Rows, largest effect first. Those that did not settle have no rank, and come last."""
+
+    target: str
+    before: Ending
+
+
+def sensitivity(
+    cognitive_map: CognitiveMap,
+    target: str,
+    dynamics: Dynamics = DEFAULT_DYNAMICS,
+    step: float = Nudge().step,
+    *,
+    monitor: Monitor = UNWATCHED,
+) -> Sensitivity[ConceptEffect]:
+    """Hold each other concept ``step`` above and below its baseline, within the activation's range.
+
+    >>> m = CognitiveMap.from_matrix("ABC", [[0, 0.8, 0], [0, 0, 0], [0, 0, 0]])
+    >>> [(row.concept, round(row.up, 3)) for row in sensitivity(m, "B")]
+    [('A', 0.019), ('C', 0.0)]
+    """
+    trial = _Trial(cognitive_map, target, dynamics, step, monitor)
+    state, (low, high) = trial.before.state, dynamics.value_range
+    effects = trial.effects(
+        np.flatnonzero(trial.causes & (np.arange(len(state)) != trial.target)),
+        np.clip(
+            state[:, None] + trial.steps,
+            np.fmin(low, state)[:, None],
+            np.fmax(high, state)[:, None],
+        ),
+        np.full(len(state), np.nan),
+        lambda rows, part: simulate_many(cognitive_map, trial.dynamics, hold=rows, monitor=part),
+    )
+    rows = [
+        ConceptEffect(*each, name) for each, name in zip(effects, cognitive_map.names, strict=True)
+    ]
+    del rows[trial.target]
+    return trial.ranked(rows)
+
+
+def link_sensitivity(
+    cognitive_map: CognitiveMap,
+    target: str,
+    dynamics: Dynamics = DEFAULT_DYNAMICS,
+    step: float = Nudge().step,
+    *,
+    monitor: Monitor = UNWATCHED,
+) -> Sensitivity[LinkEffect]:
+    """Raise and lower the weight of each link by ``step``, within -1 to 1."""
+    trial = _Trial(cognitive_map, target, dynamics, step, monitor)
+    sources, targets, weights = cognitive_map.link_arrays
+    effects = trial.effects(
+        np.flatnonzero((trial.causes & ~held_concepts(cognitive_map, dynamics))[targets]),
+        np.clip(weights[:, None] + trial.steps, -1, 1),
+        weights,
+        lambda rows, part: simulate_many(
+            cognitive_map, trial.dynamics, link_weights=rows, monitor=part
+        ),
+    )
+    names = cognitive_map.names
+    ends = zip(effects, sources.tolist(), targets.tolist(), strict=True)
+    return trial.ranked([LinkEffect(*each, names[a], names[b]) for each, a, b in ends])
+
+
+class _Trial:
+    """What nudging concepts and nudging links have in common."""
+
+    def __init__(
+        self,
+        cognitive_map: CognitiveMap,
+        target: str,
+        dynamics: Dynamics,
+        step: float,
+        monitor: Monitor,
+    ) -> None:
+        self.target = cognitive_map.index(target)
+        self.steps = Nudge(step).step * np.array([1, -1])
+        self.causes = causes_of(cognitive_map, dynamics, self.target)
+        # The effects are small, so a preset's coarse tolerance would decide their order.
+        self.dynamics = sharpened(dynamics, DEFAULT_TOLERANCE)
+        self.before = settle(cognitive_map, dynamics, monitor=monitor.part(0, 0))
+        if self.before.settled and self.dynamics != dynamics:
+            self.before = settle(cognitive_map, self.dynamics, monitor=monitor.part(0, 0))
+        self._name, self._monitor = cognitive_map.names[self.target], monitor
+
+    def effects(
+        self, tried: Ints, nudged: Floats, usual: Floats, run: Callable[[Floats, Monitor], Batch]
+    ) -> list[tuple[float, float, Outcome]]:
+        """``run`` the ``usual`` row with each ``tried`` entry at its two ``nudged`` values."""
+        if not self.before.settled:
+            return [(math.nan, math.nan, self.before.outcome)] * len(usual)
+        changes, codes = np.zeros(nudged.shape), np.full(nudged.shape, FIXED_POINT)
+        chunk = max(1, _CHUNK_VALUES // (2 * max(len(usual), len(self.causes))))
+        for first in range(0, len(tried), chunk):
+            entries = tried[first : first + chunk]
+            rows = np.tile(usual, (2 * len(entries), 1))
+            rows[np.arange(len(rows)), entries.repeat(2)] = nudged[entries].ravel()
+            batch = run(
+                rows, self._monitor.part(first / len(tried), (first + len(entries)) / len(tried))
+            )
+            values = batch.equilibria[:, self.target].reshape(-1, 2)
+            changes[entries] = values - self.before.state[self.target]
+            codes[entries] = batch.codes.reshape(-1, 2)
+        worst = codes.max(axis=1).tolist()
+        return [
+            (up, down, OUTCOMES[code])
+            for (up, down), code in zip(changes.tolist(), worst, strict=True)
+        ]
+
+    def ranked(self, rows: list[_Row]) -> Sensitivity[_Row]:
+        order = np.argsort([-row.size for row in rows], kind="stable")
+        return Sensitivity(tuple(rows[place] for place in order), self._name, self.before)

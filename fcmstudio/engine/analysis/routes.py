@@ -1,0 +1,183 @@
+"""Feedback loops and paths, strongest first.
+
+A route's strength is the product of its weights, so with ``-log |weight|`` as a link's cost the
+strongest route is the cheapest. One bounded A* search lists them in that order.
+"""
+
+import heapq
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from ..errors import InvalidValueError
+from ..maps import CognitiveMap, LinkKey
+from ..monitor import UNWATCHED, Monitor
+from ..phrases import count
+from .options import Search
+from .ranked import Ranked
+
+#: The most links that one search looks at.
+_BUDGET = 1_500_000
+_CHECK_EVERY = 4_096
+# Among routes of equal strength the shorter comes first.
+_COST_OF_A_STEP = 1e-9
+
+_Found = tuple[float, tuple[int, ...]]
+
+
+@dataclass(frozen=True)
+class Route:
+    """``concepts`` are names in order; a loop's last is its first again."""
+
+    concepts: tuple[str, ...]
+    links: tuple[LinkKey, ...]
+    #: The product of the weights.
+    strength: float
+    #: Whether an even number of its links are negative. A loop that is not reinforcing balances.
+    reinforcing: bool
+
+    def __str__(self) -> str:
+        return " → ".join(self.concepts)
+
+
+@dataclass(frozen=True, eq=False)
+class Routes(Ranked[Route]):
+    """Routes, strongest first. ``cut`` says why some may be missing, and is empty if none are."""
+
+    cut: str
+
+    @property
+    def complete(self) -> bool:
+        return not self.cut
+
+
+def feedback_loops(
+    cognitive_map: CognitiveMap,
+    through: str | None = None,
+    most: int = Search().most,
+    *,
+    monitor: Monitor = UNWATCHED,
+) -> Routes:
+    """The ``most`` strongest loops of a map, or of those ``through`` one concept.
+
+    >>> m = CognitiveMap.from_matrix(["A", "B"], [[0, -0.5], [0.5, 0]])
+    >>> [(str(loop), loop.reinforcing) for loop in feedback_loops(m)]
+    [('A → B → A', False)]
+    """
+    search = _Search(cognitive_map, most, monitor)
+    roots = (
+        range(len(cognitive_map.concepts)) if through is None else [cognitive_map.index(through)]
+    )
+    return search.routes([(root, root) for root in roots], "loop")
+
+
+def strongest_paths(
+    cognitive_map: CognitiveMap,
+    source: str,
+    target: str,
+    most: int = Search().most,
+    *,
+    monitor: Monitor = UNWATCHED,
+) -> Routes:
+    """The ``most`` strongest paths from ``source`` to ``target`` that visit no concept twice."""
+    ends = cognitive_map.index(source), cognitive_map.index(target)
+    if ends[0] == ends[1]:
+        raise InvalidValueError("A path needs two different concepts.")
+    return _Search(cognitive_map, most, monitor).routes([ends], "path")
+
+
+class _Spent(Exception):
+    pass
+
+
+class _Search:
+    def __init__(self, cognitive_map: CognitiveMap, most: int, monitor: Monitor) -> None:
+        self._map, self._most, self._monitor = cognitive_map, Search(most).most, monitor
+        self._effects: list[dict[int, float]] = [{} for _ in cognitive_map.concepts]
+        self._causes: list[dict[int, float]] = [{} for _ in cognitive_map.concepts]
+        for source, target, weight in zip(
+            *(a.tolist() for a in cognitive_map.link_arrays), strict=True
+        ):
+            if weight:
+                cost = _COST_OF_A_STEP - math.log(abs(weight))
+                self._effects[source][target] = self._causes[target][source] = cost
+        #: The best routes so far with their costs negated, so that the weakest is on top. It
+        #: holds one more than is listed, which shows whether the list is cut.
+        self._best: list[_Found] = []
+        self._spent, self._next_check = 0, 0
+
+    def routes(self, ends: list[tuple[int, int]], noun: str) -> Routes:
+        cut = ""
+        try:
+            for source, target in ends:
+                for cost, path in self._cheapest_first(source, target):
+                    full = len(self._best) > self._most
+                    (heapq.heappushpop if full else heapq.heappush)(self._best, (-cost, path))
+                self._remove(source)  # every loop through it has been seen
+        except _Spent:
+            cut = f"The search reached its limit, so there may be more {noun}s, and stronger ones."
+        if not cut and len(self._best) > self._most:
+            cut = f"The list is cut at the strongest {count(self._most, noun)}; there are more."
+        order = sorted((-cost, path) for cost, path in self._best)[: self._most]
+        return Routes(tuple(self._route(path) for _, path in order), cut)
+
+    @property
+    def _dearest(self) -> float:
+        """What a route must cost less than to make the list. Rounding must not reopen a tie."""
+        return -self._best[0][0] - 1e-12 if len(self._best) > self._most else math.inf
+
+    def _cheapest_first(self, source: int, target: int) -> Iterator[_Found]:
+        if not self._effects[source]:
+            return
+        remaining = self._costs_to(target)
+        # Entries are the least possible whole cost, the cost so far negated (so that ties go to
+        # the route nearest its end), and the route.
+        frontier: list[tuple[float, float, tuple[int, ...]]] = [(0.0, 0.0, (source,))]
+        while frontier and frontier[0][0] < (dearest := self._dearest):
+            _, negated, path = heapq.heappop(frontier)
+            if path[-1] == target and len(path) > 1:
+                yield -negated, path
+                continue
+            effects = self._effects[path[-1]]
+            self._spend(len(effects) * (2 + len(path) // 16))
+            for effect, step in effects.items():
+                least = step - negated + remaining.get(effect, math.inf)
+                if least < dearest and (effect == target or effect not in path):
+                    heapq.heappush(frontier, (round(least, 12), negated - step, (*path, effect)))
+
+    def _costs_to(self, target: int) -> dict[int, float]:
+        """Dijkstra's search backwards, only as far as a route could still make the list."""
+        costs: dict[int, float] = {}
+        frontier, dearest = [(0.0, target)], self._dearest
+        while frontier:
+            cost, concept = heapq.heappop(frontier)
+            if concept not in costs:
+                costs[concept] = cost
+                self._spend(len(self._causes[concept]))
+                for cause, step in self._causes[concept].items():
+                    if cause not in costs and cost + step < dearest:
+                        heapq.heappush(frontier, (cost + step, cause))
+        return costs
+
+    def _remove(self, concept: int) -> None:
+        for effect in self._effects[concept]:
+            del self._causes[effect][concept]
+        for cause in self._causes[concept]:
+            del self._effects[cause][concept]
+        self._effects[concept], self._causes[concept] = {}, {}
+
+    def _spend(self, links: int) -> None:
+        self._spent += links + 1
+        if self._spent >= self._next_check:
+            self._next_check += _CHECK_EVERY
+            self._monitor.progress(min(1, self._spent / _BUDGET))
+            if self._spent > _BUDGET or self._monitor.stopping:
+                raise _Spent
+
+    def _route(self, path: tuple[int, ...]) -> Route:
+        ids, names = self._map.ids, self._map.names
+        links = tuple(pairwise(ids[place] for place in path))
+        weights = [self._map.links[self._map.index_of_link[key]].weight for key in links]
+        even = sum(weight < 0 for weight in weights) % 2 == 0
+        return Route(tuple(names[place] for place in path), links, math.prod(weights), even)
