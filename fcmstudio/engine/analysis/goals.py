@@ -187,8 +187,11 @@ class _Search:
     def _refine(self, start: Floats) -> Floats:
         from scipy.optimize import least_squares
 
+        def residuals(levels: Floats) -> Floats:
+            return self._residuals(levels[None]).ravel()
+
         fit = least_squares(
-            lambda levels: self._residuals(levels[None])[0],
+            residuals,
             start,
             self._jacobian,
             bounds=(self.low, self.high),

@@ -156,11 +156,8 @@ class _Trial:
             values = batch.equilibria[:, self.target].reshape(-1, 2)
             changes[entries] = values - self.before.state[self.target]
             codes[entries] = batch.codes.reshape(-1, 2)
-        worst = codes.max(axis=1).tolist()
-        return [
-            (up, down, OUTCOMES[code])
-            for (up, down), code in zip(changes.tolist(), worst, strict=True)
-        ]
+        outcomes = [OUTCOMES[code] for code in codes.max(axis=1).tolist()]
+        return list(zip(changes[:, 0].tolist(), changes[:, 1].tolist(), outcomes, strict=True))
 
     def ranked(self, rows: list[_Row]) -> Sensitivity[_Row]:
         order = np.argsort([-row.size for row in rows], kind="stable")

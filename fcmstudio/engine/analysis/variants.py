@@ -48,7 +48,7 @@ class Robustness:
     @property
     def keeps_sign(self) -> Bools:
         """Whether some variant confirms the sign, and none reverses it."""
-        return (self.kept > 0) & (self.reversed == 0)
+        return np.asarray((self.kept > 0) & (self.reversed == 0))
 
 
 def other_dynamics(dynamics: Dynamics) -> dict[str, Dynamics]:

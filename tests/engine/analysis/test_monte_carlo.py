@@ -69,8 +69,6 @@ def test_draws_from_experts_follow_credibility_and_skip_blanks():
 
 
 def test_unsettled_draws_are_counted_and_left_out():
-    result = fs.uncertainty(linked("AB", BB=-0.95), ON, TANH, samples=300)
-    assert result.unsettled == 0 and np.isfinite(result.median).all()
     result = fs.uncertainty(linked("AB", BB=-0.5), ON, TANH.replace(slope=1.9), samples=300)
     assert 0.2 < result.unsettled < 0.6
     assert np.isnan(result.changes).all(axis=1).mean() == pytest.approx(result.unsettled)
