@@ -1,0 +1,204 @@
+"""One map from many, with the evidence for each of its links."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from .. import limits
+from ..arrays import Floats, Ints
+from ..errors import InvalidValueError
+from ..maps import CognitiveMap, Concept, Link
+from ..monitor import UNWATCHED, Monitor
+from ..phrases import count
+from .dictionary import NameDictionary, name_key, tidy
+from .provenance import Mention, mentions_of
+from .settings import RULES, Aggregation
+from .study import NO_NAMES, Participant, Study, commonest
+from .tally import Tally
+
+EVERYONE = "Everyone"
+
+
+class Support(NamedTuple):
+    """What stands behind one link. ``holders`` is how many maps have both its concepts."""
+
+    source: str
+    target: str
+    weight: float
+    mentions: int
+    holders: int
+    positive: int
+    negative: int
+
+    @property
+    def conflict(self) -> bool:
+        """Whether it was drawn with both signs."""
+        return self.positive > 0 and self.negative > 0
+
+
+@dataclass(frozen=True, eq=False)
+class Aggregate:
+    """``map`` is an ordinary map, whose concept ids are places in ``study.names``."""
+
+    map: CognitiveMap
+    study: Study
+    group: str | None
+    settings: Aggregation
+    tally: Tally
+    #: One entry for each link of ``tally``.
+    weights: Floats
+
+    def __repr__(self) -> str:
+        return f"<Aggregate: {self.map.notes}>"
+
+    @cached_property
+    def links(self) -> tuple[Support, ...]:
+        """Every link with enough mentions, also where the rule gives it a weight of 0."""
+        tally, names = self.tally, self.study.names
+        kept = tally.kept_links(tally.once, self.settings)[0]
+        counts = [tally.mentions, tally.of_holders(tally.once)[0], *_signs(tally)]
+        return tuple(
+            map(
+                Support,
+                [names[place] for place in tally.sources[kept].tolist()],
+                [names[place] for place in tally.targets[kept].tolist()],
+                self.weights[kept].tolist(),
+                *(each[kept].astype(int).tolist() for each in counts),
+            )
+        )
+
+    def mentions(self, source: str, target: str) -> list[Mention]:
+        """Who drew a link, with what weight and note."""
+        return mentions_of(self.study, self.tally.members, source, target)
+
+
+def aggregate(
+    maps: Study | Iterable[CognitiveMap | Participant],
+    rule: str = "mean",
+    *,
+    min_mentions: int = 1,
+    min_concept_mentions: int = 1,
+    group: str | None = None,
+    weights: Iterable[float] | None = None,
+    dictionary: NameDictionary = NO_NAMES,
+    monitor: Monitor = UNWATCHED,
+) -> Aggregate:
+    """Merge maps, or one ``group`` of a study, into one map. Concepts are matched by name.
+
+    ``rule`` is "mean" (over the maps that hold both ends of a link), "mean_all", "mean_drawn" or
+    "median" (again over the maps that hold both ends).
+
+    >>> drew = CognitiveMap.from_matrix(["Rain", "Crops"], [[0, 0.8], [0, 0]])
+    >>> silent = CognitiveMap.from_matrix(["crops", "rain"], [[0, 0], [0, 0]])
+    >>> aggregate([drew, silent]).map.weight("Rain", "Crops")
+    0.4
+    """
+    settings = Aggregation(rule, min_mentions, min_concept_mentions)
+    if isinstance(maps, Study):
+        if weights is not None or dictionary != NO_NAMES:
+            raise InvalidValueError("A study already has its own weights and dictionary.")
+        return aggregate_study(maps, settings, group, monitor)
+    people = [each if isinstance(each, Participant) else Participant(each) for each in maps]
+    if weights is not None:
+        given = list(weights)
+        if len(given) != len(people):
+            raise InvalidValueError(
+                f"There are {count(len(people), 'map')} but {count(len(given), 'weight')}."
+            )
+        people = [Participant(p.map, p.group, w) for p, w in zip(people, given, strict=True)]
+    return aggregate_study(Study(people, dictionary, monitor=monitor), settings, group, monitor)
+
+
+def aggregate_study(
+    study: Study, settings: Aggregation, group: str | None = None, monitor: Monitor = UNWATCHED
+) -> Aggregate:
+    """``aggregate``, with its choices as one value."""
+    tally = Tally(study, group)
+    places = np.flatnonzero(tally.kept_concepts(tally.once, settings)[0])
+    subject = "The aggregate (merge names, or ask for more mentions)"
+    limits.CONCEPTS.check(len(places), subject)
+    weights = tally.weights(tally.once, settings, monitor)[0]
+    positive, negative = _signs(tally)
+    # A link whose signs cancel stays, at 0: it is a disagreement, not an absence.
+    disputed = (positive > 0) & (negative > 0) & tally.kept_links(tally.once, settings)[0]
+    drawn = (weights != 0) | disputed
+    limits.LINKS.check(np.count_nonzero(drawn), subject)
+    ends = tally.sources[drawn].tolist(), tally.targets[drawn].tolist()
+    merged = CognitiveMap(
+        _concepts(study, tally, places, monitor),
+        tuple(map(Link, *ends, weights[drawn].tolist())),
+        name=aggregate_name(group),
+        notes=_description(settings, tally),
+    )
+    return Aggregate(merged, study, group, settings, tally, weights)
+
+
+def aggregate_name(group: str | None) -> str:
+    return f"Aggregate of {group or EVERYONE.lower()}"
+
+
+def _signs(tally: Tally) -> tuple[Floats, Floats]:
+    return tally.each_link(1.0 * (tally.values > 0)), tally.each_link(1.0 * (tally.values < 0))
+
+
+def _description(settings: Aggregation, tally: Tally) -> str:
+    parts = [RULES[settings.rule], count(len(tally.members), "participant")]
+    if tally.say.min() < 1:
+        parts[-1] += ", weighted"
+    if settings.min_mentions > 1:
+        parts.append(f"links drawn by at least {settings.min_mentions:,}")
+    if settings.min_concept_mentions > 1:
+        parts.append(f"concepts used by at least {settings.min_concept_mentions:,}")
+    return "; ".join(parts)
+
+
+class _Use(NamedTuple):
+    concept: Concept
+    sign: float
+    say: float
+
+
+def _concepts(study: Study, tally: Tally, places: Ints, monitor: Monitor) -> tuple[Concept, ...]:
+    uses: dict[int, list[_Use]] = defaultdict(list)
+    spellings: dict[str, Counter[str]] = defaultdict(Counter)
+    for member, say in zip(tally.members, tally.say.tolist(), strict=True):
+        monitor.check()
+        own, aligned = study.participants[member].map, study.aligned[member]
+        for concept, place, sign in zip(
+            own.concepts, aligned.places.tolist(), aligned.signs.tolist(), strict=True
+        ):
+            uses[place].append(_Use(concept, sign, say))
+        for group in own.groups:
+            spellings[name_key(group)][tidy(group)] += 1
+    spelling = {key: commonest(counts) for key, counts in spellings.items()}
+    concepts = []
+    for place in places.tolist():
+        monitor.check()
+        concepts.append(_concept(place, study.names[place], uses[place], spelling))
+    return tuple(concepts)
+
+
+def _concept(place: int, name: str, uses: list[_Use], group_spelling: dict[str, str]) -> Concept:
+    """The start value is a mean; the rest goes by majority. An opposite's level says nothing."""
+    alike = [use for use in uses if use.sign > 0]
+    starts = {use.concept.initial for use in alike} or {1.0}
+    if len(starts) > 1:
+        total = math.fsum(use.say * use.concept.initial for use in alike)
+        starts = {min(max(total / math.fsum(use.say for use in alike), min(starts)), max(starts))}
+    groups = Counter(group_spelling[name_key(u.concept.group)] for u in uses if u.concept.group)
+    units = Counter(use.concept.units for use in alike if use.concept.units)
+    wanted = math.fsum(use.say * use.sign * use.concept.preferred for use in uses)
+    return Concept(
+        place,
+        name,
+        starts.pop(),
+        external=math.fsum(use.say if use.concept.external else -use.say for use in uses) > 0,
+        group=commonest(groups) if groups else "",
+        units=commonest(units) if units else "",
+        preferred=(wanted > 0) - (wanted < 0),
+    )

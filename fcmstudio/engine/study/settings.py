@@ -1,0 +1,62 @@
+"""The choices of a study."""
+
+from typing import Annotated
+
+from .. import limits
+from ..errors import InvalidValueError
+from ..maps.elements import LARGEST_VALUE, checked_number
+from ..settings import Setting, Settings
+
+RULES = {
+    "mean": "Mean of maps with both concepts",
+    "mean_all": "Mean of all maps",
+    "mean_drawn": "Mean of those who drew it",
+    "median": "Median of maps with both concepts",
+}
+
+MEASURES = {
+    "weights": "Link weights (cosine)",
+    "links": "Shared links (Jaccard)",
+    "concepts": "Shared concepts (Jaccard)",
+}
+
+
+def checked_weight(weight: object) -> float:
+    checked = checked_number(weight, "A participant's weight", LARGEST_VALUE, "weight")
+    if checked < 0:
+        raise InvalidValueError(f"A participant's weight cannot be negative: {weight}.", "weight")
+    return checked
+
+
+class Aggregation(Settings, frozen=True):
+    """How the participants' links become one."""
+
+    rule: Annotated[
+        str,
+        Setting("Rule", "Whose silence about a link counts as a weight of 0.", choices=RULES),
+    ] = "mean"
+    min_mentions: Annotated[
+        int,
+        Setting("Least mentions", "Keep links that this many drew.", 1, limits.MAPS.most),
+    ] = 1
+    min_concept_mentions: Annotated[
+        int,
+        Setting("Least maps a concept", "Keep concepts that this many used.", 1, limits.MAPS.most),
+    ] = 1
+
+
+class Resampling(Settings, frozen=True):
+    """How intervals are drawn from the participants."""
+
+    level: Annotated[
+        float,
+        Setting("Interval", "The share of resamples inside the interval.", 0.5, 0.999),
+    ] = 0.95
+    samples: Annotated[
+        int,
+        Setting("Resamples", "How often participants are drawn anew.", 20, 100_000, advanced=True),
+    ] = 1000
+    seed: Annotated[
+        int,
+        Setting("Seed", "The same seed gives the same intervals.", 0, 2**31 - 1, advanced=True),
+    ] = 0

@@ -1,0 +1,132 @@
+"""Who drew which link, as arrays, and the four rules that make one weight of them."""
+
+from functools import cached_property
+
+import numpy as np
+
+from .. import limits
+from ..arrays import Bools, Floats, Ints
+from ..errors import InvalidValueError
+from ..monitor import UNWATCHED, Monitor
+from .settings import Aggregation
+from .study import Study, without_dust
+
+_CHUNK_VALUES = 500_000
+
+
+class Tally:
+    """The mentions of a group's links, sorted by link.
+
+    ``times`` below is (samples, members): how often each member is counted in each sample. The
+    aggregate itself is the one sample that counts everyone once.
+    """
+
+    def __init__(self, study: Study, group: str | None = None) -> None:
+        self.members = study.members(group)
+        if not self.members:
+            raise InvalidValueError("There are no maps to aggregate.")
+        aligned = [study.aligned[place] for place in self.members]
+        size = len(study.names)
+        limits.check_memory(size * len(aligned), "This study", "Use fewer maps.")
+        weights = np.array([study.participants[place].weight for place in self.members])
+        self.say: Floats = weights / weights.max()
+        #: (concepts, members)
+        self.holds: Bools = np.zeros((size, len(aligned)), dtype=bool)
+        for member, each in enumerate(aligned):
+            self.holds[each.held, member] = True
+
+        codes = np.concatenate([each.codes for each in aligned])
+        order = codes.argsort(kind="stable")
+        codes = codes[order]
+        #: One entry a mention.
+        self.who: Ints = np.repeat(np.arange(len(aligned)), [len(a.codes) for a in aligned])[order]
+        self.values: Floats = np.concatenate([each.weights for each in aligned])[order]
+        #: One entry a link.
+        self.firsts: Ints = np.flatnonzero(np.diff(codes, prepend=-1))
+        self.codes: Ints = codes[self.firsts]
+        self.mentions: Ints = np.diff(self.firsts, append=len(codes))
+        self.sources, self.targets = np.divmod(self.codes, max(size, 1))
+
+    @property
+    def once(self) -> Floats:
+        return np.ones((1, len(self.members)))
+
+    def each_link(self, of_mentions: Floats) -> Floats:
+        """Sum the last axis over each link's mentions."""
+        return np.add.reduceat(of_mentions, self.firsts, axis=-1)
+
+    def _of_drawers(self, of_members: Floats, values: Floats | float = 1.0) -> Floats:
+        if len(of_members) == 1:
+            return self.each_link(of_members[:, self.who] * values)
+        from scipy.sparse import csr_array
+
+        rows = np.append(self.firsts, len(self.who))
+        table = csr_array(
+            (np.broadcast_to(values, self.who.shape), self.who, rows),
+            shape=(len(self.codes), len(self.members)),
+        )
+        return np.asarray(table @ of_members.T).T
+
+    def of_holders(self, of_members: Floats, monitor: Monitor = UNWATCHED) -> Floats:
+        """(samples, links): the sum over the members whose map holds both ends."""
+        totals = np.empty((len(of_members), len(self.codes)))
+        chunk = max(1, _CHUNK_VALUES // len(self.members))
+        for first in range(0, len(self.codes), chunk):
+            monitor.check()
+            part = slice(first, first + chunk)
+            both = self.holds[self.sources[part]] & self.holds[self.targets[part]]
+            totals[:, part] = of_members @ both.T.astype(float)
+        return totals
+
+    def kept_concepts(self, times: Floats, settings: Aggregation) -> Bools:
+        """(samples, concepts)"""
+        return np.asarray(times @ self.holds.T >= settings.min_concept_mentions)
+
+    def kept_links(self, times: Floats, settings: Aggregation) -> Bools:
+        """(samples, links)"""
+        kept = np.asarray(self._of_drawers(times) >= settings.min_mentions)
+        if settings.min_concept_mentions > settings.min_mentions:
+            concepts = self.kept_concepts(times, settings)
+            kept &= concepts[:, self.sources] & concepts[:, self.targets]
+        return kept
+
+    def weights(self, times: Floats, settings: Aggregation, monitor: Monitor = UNWATCHED) -> Floats:
+        """(samples, links): each link's weight by the rule, and 0 where it is not kept."""
+        say = times * self.say
+        if settings.rule == "median":
+            weights = self._medians(say, monitor)
+        else:
+            if settings.rule == "mean":
+                among = self.of_holders(say, monitor)
+            elif settings.rule == "mean_drawn":
+                among = self._of_drawers(say)
+            else:
+                among = say.sum(axis=1, keepdims=True)
+            weights = self._of_drawers(say, self.values) / np.where(among > 0, among, 1)
+        return without_dust(weights) * self.kept_links(times, settings) + 0.0
+
+    @cached_property
+    def _ranked(self) -> tuple[Ints, Floats]:
+        """The mentions, with one more of value 0 for each link, by link and then by value."""
+        links = np.arange(len(self.codes))
+        values = np.append(self.values, np.zeros(len(links)))
+        order = np.lexsort((values, np.append(np.repeat(links, self.mentions), links)))
+        return order, values[order]
+
+    def _medians(self, say: Floats, monitor: Monitor) -> Floats:
+        """Weighted medians. Where the say splits evenly, midway between the two middle values."""
+        order, values = self._ranked
+        sizes = self.mentions + 1
+        firsts = sizes.cumsum() - sizes
+        holders = self.of_holders(say, monitor)
+        silent = np.maximum(holders - self._of_drawers(say), 0)
+        shares = np.concatenate([say[:, self.who], silent], axis=1)[:, order]
+        shares /= np.repeat(np.where(holders > 0, holders, 1), sizes, axis=1)
+        # Each link starts again from 0, so that rounding does not build up along the row.
+        shares[:, firsts[1:]] -= np.add.reduceat(shares, firsts, axis=1)[:, :-1]
+        passed = shares.cumsum(axis=1)
+        medians = np.zeros_like(holders)
+        for half in (0.5 - 1e-10, 0.5 + 1e-10):
+            before = np.add.reduceat(passed < half, firsts, axis=1, dtype=np.intp)
+            medians += values[firsts + np.minimum(before, sizes - 1)] / 2
+        return medians
