@@ -1,0 +1,100 @@
+"""The size of a concept's card, and how its name wraps.
+
+The painter draws exactly these lines on exactly this card, so a layout holds on every computer
+whatever fonts it has.
+"""
+
+import unicodedata
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ...arrays import Floats
+from ..cognitive_map import CognitiveMap
+
+FONT_SIZE = 16
+LINE_HEIGHT = 19
+PADDING = (11, 9)
+NARROWEST = 68
+MOST_LINES = 4
+#: Text widths to try in turn, each with the number of lines that it may take.
+_WRAPS = ((100, 1), (112, 2), (132, 3), (176, MOST_LINES))
+_LONGEST_NAME = 200
+
+#: Widths of a typical sans-serif face, as shares of the font size.
+_WIDTHS = {
+    0.27: " ijlI.,:;'!|’",
+    0.38: 'frt()[]/\\-1"',
+    0.56: "acekszvxyJL?",
+    0.69: "ABCDGHKNOQRUVXY&",
+    0.89: "mwMW%@—…",
+}
+
+
+class Card(NamedTuple):
+    lines: tuple[str, ...]
+    width: float
+    height: float
+
+
+@cache
+def _letter_width(letter: str) -> float:
+    if unicodedata.combining(letter):
+        return 0.0
+    if unicodedata.east_asian_width(letter) in "WF":
+        return FONT_SIZE
+    plain = unicodedata.normalize("NFD", letter)[0]
+    return FONT_SIZE * next((share for share, kind in _WIDTHS.items() if plain in kind), 0.61)
+
+
+def text_width(text: str) -> float:
+    return sum(map(_letter_width, text))
+
+
+def _wrapped(words: list[str], width: float) -> list[str]:
+    lines: list[str] = []
+    for word in words:
+        if lines and text_width(f"{lines[-1]} {word}") <= width:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return lines
+
+
+def _pieces(word: str, width: float) -> list[str]:
+    """A word, cut up if it is wider than any card."""
+    pieces, used = [""], 0.0
+    for letter in word:
+        used += _letter_width(letter)
+        if used > width:
+            pieces.append("")
+            used = _letter_width(letter)
+        pieces[-1] += letter
+    return pieces
+
+
+@lru_cache(maxsize=20_000)
+def card_for(name: str) -> Card:
+    """The narrowest card that holds the name. A name too long for any ends in an ellipsis."""
+    widest = _WRAPS[-1][0]
+    words = [piece for word in name[:_LONGEST_NAME].split() for piece in _pieces(word, widest)]
+    longest_word = max(map(text_width, words), default=0)
+    for width, most_lines in _WRAPS:
+        lines = _wrapped(words, max(width, longest_word))
+        if len(lines) <= most_lines:
+            break
+    else:
+        lines = [*lines[: MOST_LINES - 1], lines[MOST_LINES - 1][:-1] + "…"]
+    text = max(map(text_width, lines), default=0)
+    return Card(
+        tuple(lines),
+        max(NARROWEST, 2 * round(text / 2 + PADDING[0])),
+        max(len(lines), 1) * LINE_HEIGHT + 2 * PADDING[1],
+    )
+
+
+def card_sizes(cognitive_map: CognitiveMap) -> Floats:
+    """The width and height of each card, with shape (concepts, 2)."""
+    sizes = [card_for(name)[1:] for name in cognitive_map.names]
+    return np.array(sizes, dtype=float).reshape(-1, 2)

@@ -1,0 +1,104 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import fcmstudio as fs
+from fcmstudio.engine.maps.layout import METHODS, card_sizes, lay_out, positions, with_all_placed
+from fcmstudio.engine.maps.layout.cards import MOST_LINES, card_for
+from fcmstudio.engine.monitor import Cancelled
+
+
+def overlaps(cognitive_map, sizes=None):
+    centres = positions(cognitive_map)
+    sizes = card_sizes(cognitive_map) if sizes is None else np.asarray(sizes)
+    assert np.isfinite(centres).all()
+    meet = (np.abs(centres[:, None] - centres) < (sizes[:, None] + sizes) / 2).all(axis=2)
+    return int(np.triu(meet, 1).sum())
+
+
+def tangle(count, density=0.1, seed=0):
+    rng = np.random.default_rng(seed)
+    weights = rng.uniform(-1, 1, (count, count)) * (rng.random((count, count)) < density)
+    names = [f"{index} " + "long word " * rng.integers(5) for index in range(count)]
+    return fs.CognitiveMap.from_matrix(names, weights)
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize(
+    ("count", "density"), [(0, 0), (1, 1), (2, 0), (2, 1), (9, 1), (40, 0), (40, 0.1), (300, 0.01)]
+)
+def test_layouts_leave_no_overlap_and_repeat(method, count, density):
+    before = tangle(count, density)
+    after = lay_out(before, method)
+    assert overlaps(after) == 0
+    assert after == lay_out(after, method)
+    assert (after.names, after.links) == (before.names, before.links)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_given_sizes_are_respected(method):
+    sizes = np.random.default_rng(1).uniform(20, 400, (25, 2))
+    assert overlaps(lay_out(tangle(25), method, sizes), sizes) == 0
+
+
+def test_force_keeps_clusters_together():
+    weights = np.kron(np.eye(3), np.full((6, 6), 0.5))
+    centres = positions(lay_out(fs.CognitiveMap.from_matrix(map(str, range(18)), weights)))
+    distances = np.linalg.norm(centres[:, None] - centres, axis=2)
+    assert distances[weights > 0].mean() < distances[weights == 0].mean() / 2
+
+
+def test_layered_puts_every_cause_left_of_its_effects():
+    acyclic = tangle(30, 0.2)
+    acyclic = acyclic.with_weights(np.tril(acyclic.weights, -1))
+    acyclic = acyclic.without(links=[link.key for link in acyclic.links if not link.weight])
+    x = positions(lay_out(acyclic, "layered"))[:, 0]
+    assert (x[acyclic.link_arrays.sources] < x[acyclic.link_arrays.targets]).all()
+
+
+@given(st.integers(1, 30), st.sampled_from([0, 1e-9, 1, 60, 600, 9e6]), st.floats(0, 1))
+def test_placing_ends_without_overlap_and_then_changes_nothing(count, extent, share_placed):
+    rng = np.random.default_rng(count)
+    given_places = {
+        index: tuple(rng.uniform(0, extent, 2)) for index in range(round(count * share_placed))
+    }
+    placed = with_all_placed(tangle(count).with_positions(given_places))
+    assert overlaps(placed) == 0
+    assert with_all_placed(placed) is placed
+
+
+def test_placing_keeps_given_positions_and_puts_a_newcomer_near_its_cause():
+    laid = lay_out(tangle(20))
+    grown = laid.with_concepts([fs.Concept(20, "New")]).with_links([fs.Link(3, 20, 1)])
+    centres = positions(with_all_placed(grown))
+    assert (centres[:20] == positions(laid)).all()
+    assert np.linalg.norm(centres[20] - centres[3]) < 300
+
+
+def test_only_overlapping_cards_are_pushed():
+    crowded = tangle(3).with_positions({0: (0, 0), 1: (10, 5), 2: (900.5, 700.5)})
+    assert with_all_placed(crowded).concepts[2] == crowded.concepts[2]
+
+
+@pytest.mark.parametrize("name", ["A", "Nutrient runoff from land", "x" * 999, "漁業 " * 80])
+def test_cards_stay_small(name):
+    card = card_for(name)
+    assert len(card.lines) <= MOST_LINES
+    assert card.width < 220
+    assert " ".join(card.lines) == name or card.lines[-1].endswith("…")
+
+
+def test_bad_requests_are_named():
+    with pytest.raises(fs.UnknownNameError, match="Did you mean “circle”"):
+        lay_out(tangle(3), "circular")
+    with pytest.raises(fs.InvalidValueError, match="Card sizes"):
+        lay_out(tangle(2), sizes=[[0, 1], [1, 1]])
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_layouts_can_be_cancelled(method):
+    monitor = fs.Monitor()
+    monitor.cancel()
+    with pytest.raises(Cancelled):
+        lay_out(tangle(5), method, monitor=monitor)
