@@ -127,7 +127,7 @@ def aggregate_study(
     # A link whose signs cancel stays, at 0: it is a disagreement, not an absence.
     disputed = (positive > 0) & (negative > 0) & tally.kept_links(tally.once, settings)[0]
     drawn = (weights != 0) | disputed
-    limits.LINKS.check(np.count_nonzero(drawn), subject)
+    limits.LINKS.check(int(drawn.sum()), subject)
     ends = tally.sources[drawn].tolist(), tally.targets[drawn].tolist()
     merged = CognitiveMap(
         _concepts(study, tally, places, monitor),
@@ -143,7 +143,9 @@ def aggregate_name(group: str | None) -> str:
 
 
 def _signs(tally: Tally) -> tuple[Floats, Floats]:
-    return tally.each_link(1.0 * (tally.values > 0)), tally.each_link(1.0 * (tally.values < 0))
+    signs = np.stack([tally.values > 0, tally.values < 0]).astype(float)
+    positive, negative = tally.each_link(signs)
+    return positive, negative
 
 
 def _description(settings: Aggregation, tally: Tally) -> str:

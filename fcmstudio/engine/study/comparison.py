@@ -104,7 +104,7 @@ def compare_maps(
             tuple(Link(*key, one or other or 0.0) for key, _, one, other in rows),
             name=f"{second.name} against {first.name}",
         ),
-        tuple(LinkDifference(names[a], names[b], *rest) for (a, b), *rest in rows),
+        tuple(LinkDifference(names[a], names[b], kind, x, y) for (a, b), kind, x, y in rows),
         tuple(names[place] for place in sorted(held - also_held)),
         tuple(names[place] for place in sorted(also_held - held)),
     )

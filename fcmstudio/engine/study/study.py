@@ -102,7 +102,7 @@ class Study:
             for label in self.labels
             for spelling in label.spellings
         }
-        aligned = []
+        aligned: list[Aligned] = []
         for participant, names in zip(self.participants, used, strict=True):
             monitor.progress(len(aligned) / len(used))
             own = [meanings[name] if name in names else (-1, 1) for name in participant.map.names]

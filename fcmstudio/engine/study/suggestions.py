@@ -4,7 +4,7 @@ Each kind of match is a look-up of a simplified label, so time grows with the nu
 and not with the number of pairs.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple
 
@@ -27,7 +27,9 @@ REASONS = {
 # One person using both labels all but rules out these reasons.
 _WEAK = {"short", "longer"}
 _MOST_WORDS = 12
-_MOST_LONGER = 4
+_MOST_LONGER = 2
+# The start of a word that so many labels use ("fish", "fishery") is a word, not an abbreviation.
+_COMMON_WORD = 3
 
 
 class Suggestion(NamedTuple):
@@ -109,7 +111,7 @@ def _matches(texts: list[str], monitor: Monitor) -> Iterator[_Match]:
 
 
 def _one_word_differs(by_bag: dict[Words, int], monitor: Monitor) -> Iterator[_Match]:
-    vocabulary = {word for bag in by_bag for word in bag}
+    vocabulary = Counter(word for bag in by_bag for word in bag)
     slips = near_words(vocabulary, monitor)
     for bag, place in by_bag.items():
         monitor.check()
@@ -118,7 +120,12 @@ def _one_word_differs(by_bag: dict[Words, int], monitor: Monitor) -> Iterator[_M
             options += [(other, "typing") for other in slips.get(word, ())]
             if word.isalpha():
                 shortest = 3 if len(bag) > 1 else 4
-                options += [(word[:end], "short") for end in range(shortest, min(len(word) - 2, 9))]
+                starts = (word[:end] for end in range(shortest, min(len(word) - 2, 9)))
+                options += [
+                    (start, "short")
+                    for start in starts
+                    if len(start) == 3 or vocabulary[start] < _COMMON_WORD
+                ]
             for other, reason in options:
                 if other in vocabulary:
                     match = by_bag.get(tuple(sorted((*bag[:at], other, *bag[at + 1 :]))))

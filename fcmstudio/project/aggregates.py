@@ -1,0 +1,143 @@
+"""A project's study at work: enrolling maps, and keeping the aggregates up to date."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from ..engine.errors import InvalidValueError, LimitError
+from ..engine.maps import CognitiveMap, Dynamics, Scenario
+from ..engine.maps.layout import with_all_placed
+from ..engine.monitor import UNWATCHED, Monitor
+from ..engine.study.aggregation import aggregate_name, aggregate_study
+from ..engine.study.resampling import GroupScenario, scenario_by_group
+from ..engine.study.settings import Aggregation
+from ..engine.study.study import Participant, Study
+from .own_edits import carry_over
+from .project import MapEntry, Project
+from .scenarios import SavedScenario
+from .study import SavedAggregate
+
+_AGGREGATION = Aggregation()
+
+
+def study_of(project: Project, monitor: Monitor = UNWATCHED) -> Study:
+    """The project's participants, less those left out, read through its dictionary."""
+    saved, maps = project.study, {entry.id: entry.map for entry in project.entries}
+    people = (
+        Participant(maps[p.map_id], p.group, p.weight) for p in saved.participants if p.included
+    )
+    return Study(people, saved.dictionary, linked_only=saved.linked_only, monitor=monitor)
+
+
+def with_participants(
+    project: Project, maps: Iterable[CognitiveMap | MapEntry], group: str = ""
+) -> Project:
+    """Add maps to the project and enrol them. ``with_updated_aggregates`` takes them in."""
+    grown = project.with_maps(maps)
+    added = [entry.id for entry in grown.entries[len(project.entries) :]]
+    return grown.replace(
+        study=grown.study.with_participants(added).with_changed(added, group=group)
+    )
+
+
+def with_blank_aggregate(
+    project: Project, group: str | None = None, settings: Aggregation = _AGGREGATION
+) -> Project:
+    """Add an aggregate as the last map, to be filled by ``with_updated_aggregates``.
+
+    It takes the participants' dynamics if most of them have the same.
+    """
+    ids = {each.map_id for each in project.study.participants if group in (None, each.group)}
+    used = Counter(entry.dynamics for entry in project.entries if entry.id in ids)
+    dynamics = next((each for each, maps in used.items() if 2 * maps > len(ids)), Dynamics())
+    grown = project.with_maps([MapEntry(CognitiveMap(name=aggregate_name(group)), 0, dynamics)])
+    saved = SavedAggregate(grown.entries[-1].id, group, settings)
+    return grown.replace(study=grown.study.with_aggregate(saved))
+
+
+def with_aggregate(
+    project: Project, group: str | None = None, settings: Aggregation = _AGGREGATION
+) -> Project:
+    """Add the aggregate of everyone, or of one group, as the project's last map."""
+    study = study_of(project)
+    study.members(group)
+    return with_updated_aggregates(with_blank_aggregate(project, group, settings), study)
+
+
+def with_updated_aggregates(
+    project: Project, study: Study | None = None, monitor: Monitor = UNWATCHED
+) -> Project:
+    """Recompute each aggregate. Positions, scenarios and the user's own edits carry over.
+
+    Returns the same project if all were up to date.
+    """
+    for saved in project.study.aggregates:
+        study = study or study_of(project, monitor)
+        entry = project.entry(saved.map_id)
+        assert entry is not None
+        changed, updated = _updated(entry, saved, study, monitor)
+        if changed != entry or updated != saved:
+            project = project.with_entry(changed)
+            project = project.replace(study=project.study.with_aggregate(updated))
+    return project
+
+
+def _updated(
+    entry: MapEntry, saved: SavedAggregate, study: Study, monitor: Monitor
+) -> tuple[MapEntry, SavedAggregate]:
+    stale = "Out of date: "
+    try:
+        fresh = CognitiveMap(notes="No participants")
+        if study.participants and saved.group in (None, *study.groups):
+            fresh = aggregate_study(study, saved.settings, saved.group, monitor).map
+        changed, updated = carry_over(entry, saved, fresh, study, monitor)
+    except LimitError as error:
+        return entry, saved.replace(notices=(f"{stale}{error}",))
+    if changed == entry and updated.replace(notices=saved.notices) == saved:
+        return entry, saved.replace(notices=tuple(n for n in saved.notices if stale not in n))
+    if any(concept.x is None for concept in changed.map.concepts):
+        changed = changed.replace(map=with_all_placed(changed.map, monitor=monitor))
+    return changed, updated
+
+
+def run_across_groups(
+    project: Project,
+    map_id: int,
+    scenario: SavedScenario,
+    study: Study | None = None,
+    monitor: Monitor = UNWATCHED,
+) -> GroupScenario:
+    """Run one of an aggregate's scenarios in every group, by that aggregate's rule and dynamics.
+
+    Start values and external concepts that the user set there hold for all groups. Edited links
+    do not, since each resample takes its links from the participants.
+    """
+    entry, saved = project.entry(map_id), project.study.aggregate(map_id)
+    if entry is None or saved is None:
+        raise InvalidValueError("That map is not an aggregate of the study.")
+    study = study or study_of(project, monitor)
+    computed = {c.id: c for c in saved.computed.concepts if study.find(c.name) is not None}
+
+    def name(concept_id: int) -> str:
+        if concept_id not in computed:
+            raise InvalidValueError(
+                f"No participant has “{entry.map.concept(concept_id).name}”, so a scenario that "
+                "changes it cannot be run across groups."
+            )
+        return computed[concept_id].name
+
+    pairs = [(computed[each.id], each) for each in entry.map.concepts if each.id in computed]
+    return scenario_by_group(
+        study,
+        Scenario(
+            scenario.name,
+            {name(concept): level for concept, level in scenario.hold.items()},
+            {name(concept): level for concept, level in scenario.start.items()},
+            {(name(link.source), name(link.target)): link.weight for link in scenario.links},
+        ),
+        entry.dynamics,
+        saved.settings,
+        project.study.resampling,
+        initial={was.name: now.initial for was, now in pairs if now.initial != was.initial},
+        external={was.name: now.external for was, now in pairs if now.external != was.external},
+        monitor=monitor,
+    )
