@@ -1,0 +1,142 @@
+"""Building typed columns from blocks of cells."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...engine.arrays import Floats, Ints
+from ...engine.monitor import Monitor
+from ...engine.phrases import count
+from .cells import is_missing, parse_number, reads_either_way
+from .dates import date_readings
+from .sheet import Origin, address
+from .table import Column
+
+# Past this length, fixed-width strings would waste more memory than objects do.
+_WIDEST_FIXED_TEXT = 40
+
+
+@dataclass
+class _Oddities:
+    """Cells of one sort in a column: how many, and the first."""
+
+    number: int = 0
+    row: int = 0
+    text: str = ""
+
+    def add(self, row: int, text: str, number: int = 1) -> None:
+        if not self.number:
+            self.row, self.text = row, text
+        self.number += number
+
+
+class NumberColumn:
+    def __init__(self, origin: Origin, position: int, decimal: str) -> None:
+        """``decimal`` is empty if the table does not show which mark it uses."""
+        self._origin, self._position, self._decimal = origin, position, decimal
+        self._parts: list[Floats] = []
+        self._blank, self._words, self._doubtful = _Oddities(), _Oddities(), _Oddities()
+        self._numbers = 0
+
+    def add_numbers(self, numbers: Floats) -> None:
+        self._parts.append(numbers)
+        self._numbers += len(numbers)
+
+    def add(self, cells: Sequence[str], rows: Ints) -> None:
+        values = self._plain_numbers(cells)
+        odd = np.flatnonzero(~np.isfinite(values)).tolist()
+        self._numbers += len(cells) - len(odd)
+        for index in odd:
+            values[index] = self._value(cells[index], int(rows[index]))
+        self._parts.append(values)
+
+    def _plain_numbers(self, cells: Sequence[str]) -> Floats:
+        """Quickly, with NaN wherever a closer look is needed."""
+        joined = "\n".join(cells)
+        if "_" not in joined and not (self._decimal == "," and "." in joined):
+            if self._decimal == "," and joined.count("\n") == len(cells) - 1:
+                cells = joined.replace(",", ".").split("\n")
+            try:
+                return np.array([cell or "nan" for cell in cells] if "" in cells else cells, float)
+            except ValueError:
+                pass
+        return np.full(len(cells), np.nan)
+
+    def _value(self, cell: str, row: int) -> float:
+        value = parse_number(cell, self._decimal) if cell else None
+        if value is None:
+            (self._blank if is_missing(cell) else self._words).add(row, cell)
+            return np.nan
+        if not self._decimal and "," in cell and reads_either_way(cell):
+            self._doubtful.add(row, cell)
+        self._numbers += 1
+        return value
+
+    @property
+    def is_text(self) -> bool:
+        """Whether there are too many words for them to be slips."""
+        words = self._words.number
+        return words > self._numbers or words > max(2, self._numbers / 9)
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._numbers and not self._words.number
+
+    def finish(self, name: str, notes: list[str], monitor: Monitor) -> Column:
+        if self._doubtful.number:
+            text = self._doubtful.text
+            raise self._origin.error(
+                f"“{text}” could be {text.replace(',', '')} or {text.replace(',', '.')}. Say "
+                "which decimal mark the table uses, or save it without marks between thousands.",
+                self._doubtful.row,
+                self._position,
+            )
+        for odd, sort in ((self._blank, "with no value"), (self._words, "with no number")):
+            if odd.number:
+                first = address(odd.row, self._position) + (f", “{odd.text[:40]}”" * bool(odd.text))
+                notes.append(
+                    f"“{name}” has {count(odd.number, 'cell')} {sort}, read as missing "
+                    f"({'the first is ' * (odd.number > 1)}{first})."
+                )
+        values = np.concatenate(self._parts)
+        self._parts.clear()
+        return Column(name, "number", values, self._position)
+
+
+class TextColumn:
+    is_text = True
+
+    def __init__(self, position: int) -> None:
+        self._position = position
+        self._codes = {"": 0}
+        self._parts: list[Ints] = []
+
+    def add(self, cells: Sequence[str], rows: Ints) -> None:
+        codes = self._codes
+        self._parts.append(np.array([codes.setdefault(cell, len(codes)) for cell in cells]))
+
+    @property
+    def is_empty(self) -> bool:
+        return len(self._codes) == 1
+
+    def finish(self, name: str, notes: list[str], monitor: Monitor) -> Column:
+        codes = np.concatenate(self._parts)
+        # "None" and "-" may well be the names of classes.
+        texts = ["" if text in ("NA", "N/A", "#N/A", "NaN") else text for text in self._codes]
+        if blanks := np.count_nonzero(np.array([not text for text in texts])[codes]):
+            notes.append(f"“{name}” has {count(int(blanks), 'cell')} with no value.")
+        readings = date_readings(texts, monitor) if any(texts) else []
+        if len(readings) == 1:
+            return Column(name, "date", readings[0][codes], self._position)
+        if readings:
+            notes.append(
+                f"“{name}” was kept as text: its dates, such as {max(texts)}, could have the day "
+                "or the month first. Write them year first to have them read as dates."
+            )
+        longest = max(map(len, texts))
+        labels = np.empty(len(texts), f"U{longest}" if longest <= _WIDEST_FIXED_TEXT else object)
+        for start in range(0, len(texts), 50_000):
+            monitor.check()
+            labels[start : start + 50_000] = texts[start : start + 50_000]
+        return Column(name, "text", labels[codes], self._position)

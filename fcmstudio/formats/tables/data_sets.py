@@ -1,0 +1,258 @@
+"""Reading a sheet as a data set."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, zip_longest
+from pathlib import Path
+
+import numpy as np
+
+from ...engine import limits
+from ...engine.arrays import Floats, Ints
+from ...engine.errors import InvalidValueError, UnknownNameError
+from ...engine.monitor import UNWATCHED, Monitor
+from ...engine.phrases import count, unused_name
+from ..files import PathLike, read_bytes
+from ..text import clean_name
+from .cells import decimal_marks, is_missing, parse_number
+from .columns import NumberColumn, TextColumn
+from .outline import find_outline, footer_length
+from .sheet import Origin, Row, column_letters
+from .sources import Source, open_sources, pasted_bytes
+from .table import Table
+
+_HEAD_ROWS = 200
+
+
+def read_table(
+    path: PathLike,
+    *,
+    sheet: str | int | None = None,
+    header: bool | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
+    monitor: Monitor = UNWATCHED,
+) -> Table:
+    """A data set from a CSV, TSV, XLSX, XLS or ODS file. ``Table.notes`` says what was left out.
+
+    Unless they are given, ``sheet`` is the first that holds a table of numbers, and ``header``
+    (whether a row names the columns) and ``decimal`` ("." or ",") are found from the cells.
+    """
+    file = Path(path).name
+    sources = open_sources(read_bytes(path), file, encoding, monitor.part(0, 0))
+    return _read(sources, Origin(file), sheet, header, decimal, monitor)
+
+
+def table_from_text(
+    text: str,
+    *,
+    header: bool | None = None,
+    decimal: str | None = None,
+    monitor: Monitor = UNWATCHED,
+) -> Table:
+    """As ``read_table``, for cells copied from a spreadsheet."""
+    sources = open_sources(pasted_bytes(text), "", "utf_8", monitor.part(0, 0))
+    return _read(sources, Origin(), None, header, decimal, monitor)
+
+
+def _read(
+    sources: Sequence[Source],
+    origin: Origin,
+    sheet: str | int | None,
+    header: bool | None,
+    decimal: str | None,
+    monitor: Monitor,
+) -> Table:
+    if decimal not in (None, ".", ","):
+        raise InvalidValueError(f"The decimal mark must be “.” or “,”, not “{decimal}”.", "decimal")
+    names = tuple(source.origin.name for source in sources)
+    if isinstance(sheet, int) and -len(names) <= sheet < len(names):
+        sources = [sources[sheet]]
+    elif sheet in names:
+        sources = [sources[names.index(sheet)]]
+    elif sheet is not None:
+        raise UnknownNameError.among("sheet", sheet, names)
+    chosen: tuple[Source, list[Row]] | None = None
+    for source in sorted(sources, key=lambda each: each.hidden):
+        head = _head(source, monitor.part(0, 0))
+        if _holds_numbers(head):
+            chosen = source, head
+            break
+        if any(map(any, head)) and (chosen is None or len(head) > len(chosen[1])):
+            chosen = source, head
+    if chosen is None:
+        raise (sources[0].origin if len(sources) == 1 else origin).error("it is empty.")
+    table = _Reading(*chosen, header, decimal).table(monitor)
+    notes = table.notes
+    if len(sources) > 1:
+        notes = (f"Read the sheet “{table.origin.name}”, one of {len(names)}.", *notes)
+    return replace(table, notes=notes, sheet_names=tuple(filter(None, names)))
+
+
+def _head(source: Source, monitor: Monitor) -> list[Row]:
+    head: list[Row] = []
+    filled = 0
+    for block in source.blocks(monitor):
+        assert isinstance(block, list)
+        head += block
+        filled += sum(map(any, block))
+        if filled >= _HEAD_ROWS:
+            break
+    return head
+
+
+def _holds_numbers(head: Sequence[Row]) -> bool:
+    wide = [row for row in head[:_HEAD_ROWS] if len(row) - row.count("") > 1]
+    numeric = sum(any(parse_number(cell) is not None for cell in row) for row in wide)
+    return numeric > 1 and 2 * numeric >= len(wide)
+
+
+class _Reading:
+    def __init__(
+        self, source: Source, head: list[Row], header: bool | None, decimal: str | None
+    ) -> None:
+        self._source, self._origin, self._head = source, source.origin, head
+        self._outline = outline = find_outline(head, header)
+        body = [row for row in head[outline.start :] if any(row)] or [()]
+        self._header = () if outline.header is None else head[outline.header]
+        # R's write.table leaves out the corner above its row names.
+        if self._header and all(len(row) == len(self._header) + 1 and row[-1] for row in body):
+            self._header = ("", *self._header)
+        self._width = len(self._header) or max(map(len, body[:_HEAD_ROWS]))
+        self._decimal = decimal or self._find_decimal(body)
+        self._text_columns = {
+            column
+            for column, cells in enumerate(zip_longest(*body[:50], fillvalue=""))
+            if not all(map(is_missing, cells)) and all(parse_number(c) is None for c in cells)
+        }
+
+    def _find_decimal(self, body: Iterable[Row]) -> str:
+        """Empty if it is not known, so that a number which depends on it is refused."""
+        separator = self._source.separator
+        marks = decimal_marks(chain.from_iterable(body))
+        if marks == {","}:
+            # A workbook's true numbers reach us with a point, beside any typed with a comma.
+            cells = chain.from_iterable(body)
+            stored = not separator and any("." in c and "," not in c for c in cells)
+            return "" if stored else ","
+        return "." if marks == {"."} or (not marks and separator == ",") else ""
+
+    def table(self, monitor: Monitor) -> Table:
+        self._gather(monitor.part(0, 0.95))
+        found_text = {at for at, column in enumerate(self._columns) if column.is_text}
+        if not found_text <= self._text_columns:
+            self._text_columns |= found_text
+            self._gather(monitor.part(0.95, 0.99))
+        if not self._rows:
+            raise self._origin.error("there are column names, but no rows of data.")
+        notes = self._layout_notes()
+        names: set[str] = set()
+        columns = []
+        for position, column in enumerate(self._columns):
+            monitor.check()
+            given = clean_name(self._header[position]) if position < len(self._header) else ""
+            if column.is_empty:
+                notes += [f"Left out the column “{given}”, which has no values."] * bool(given)
+                continue
+            name = unused_name(given or f"Column {len(columns) + 1}", names)
+            if given and name != given:
+                notes.append(f"Column {column_letters(position)} repeats a name; it is “{name}”.")
+            names.add(name)
+            columns.append(column.finish(name, notes, monitor))
+        if not columns:
+            raise self._origin.error("it holds no values.")
+        has_header = self._outline.header is not None
+        rows = np.concatenate(self._rows) + 1
+        return Table(tuple(columns), rows, self._origin, has_header, tuple(notes))
+
+    def _layout_notes(self) -> list[str]:
+        outline = self._outline
+        above = [
+            index
+            for index, row in enumerate(self._head[: outline.start])
+            if any(row) and index != outline.header
+        ]
+        notes = []
+        for rows, sort in (
+            (above, "above the data"),
+            (self._repeated_headers, "repeating the column names"),
+            (self._footer, "of totals or remarks below the data"),
+        ):
+            if rows:
+                numbers = ", ".join(str(row + 1) for row in rows[:5]) + ", …" * (len(rows) > 5)
+                notes.append(f"Left out {count(len(rows), 'row')} {sort} (row {numbers}).")
+        if self._blank_rows:
+            notes.append(f"Left out {count(self._blank_rows, 'blank row')}.")
+        return notes
+
+    def _gather(self, monitor: Monitor) -> None:
+        self._columns = [
+            TextColumn(at) if at in self._text_columns else self._number_column(at)
+            for at in range(self._width)
+        ]
+        self._rows: list[Ints] = []
+        self._repeated_headers: list[int] = []
+        self._footer: list[int] = []
+        self._blank_rows = 0
+        for first, block in self._body(monitor):
+            limits.CELLS.check(
+                (first + len(block) - self._outline.start) * self._width, self._origin.place()
+            )
+            rows = np.arange(first, first + len(block))
+            if isinstance(block, list):
+                self._add_rows(block, rows)
+            elif block.shape[1] == self._width:
+                self._rows.append(rows)
+                for column, numbers in zip(self._columns, block.T, strict=True):
+                    assert isinstance(column, NumberColumn)
+                    column.add_numbers(numbers.copy())
+            else:
+                self._add_rows([tuple(map(repr, row)) for row in block.tolist()], rows)
+
+    def _number_column(self, position: int) -> NumberColumn:
+        return NumberColumn(self._origin, position, self._decimal)
+
+    def _body(self, monitor: Monitor) -> Iterator[tuple[int, list[Row] | Floats]]:
+        """Blocks of rows between the header and the footer, each with its first row's index."""
+        quick = "" if self._text_columns else self._decimal or "."
+        held: list[Row] = []
+        end = 0
+        for block in self._source.blocks(monitor, quick):
+            first, end = end, end + len(block)
+            block = block[max(self._outline.start - first, 0) :]
+            # What looks like a footer waits until it is known whether more data follow.
+            if isinstance(block, list):
+                length = footer_length(block, self._outline, self._head)
+                body, footer = block[: len(block) - length], block[len(block) - length :]
+                if body:
+                    yield end - len(block) - len(held), held + body
+                    held = []
+                held += footer
+            else:
+                yield end - len(block) - len(held), held
+                yield end - len(block), block
+                held = []
+        self._footer = [index for index, row in enumerate(held, end - len(held)) if any(row)]
+
+    def _add_rows(self, block: list[Row], rows: Ints) -> None:
+        width = self._width
+        if not all(map(any, block)) or self._header in block:
+            kept = [any(row) and row != self._header for row in block]
+            self._blank_rows += len(block) - sum(map(any, block))
+            self._repeated_headers += rows[[any(r) and r == self._header for r in block]].tolist()
+            block = [row for row, keep in zip(block, kept, strict=True) if keep]
+            rows = rows[kept]
+        if not block:
+            return
+        if set(map(len, block)) != {width}:
+            for index, row in zip(rows.tolist(), block, strict=True):
+                if any(row[width:]):
+                    raise self._origin.error(
+                        f"it has {len(row)} cells, but the table has {count(width, 'column')}. "
+                        f"Put quotes around any cell that holds “{self._source.separator or ','}”.",
+                        index,
+                    )
+            block = [row[:width] + ("",) * (width - len(row)) for row in block]
+        self._rows.append(rows)
+        for column, cells in zip(self._columns, zip(*block, strict=True), strict=True):
+            column.add(cells, rows)

@@ -1,0 +1,155 @@
+"""CSV, TSV and pasted text, read a block of lines at a time."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain, islice
+
+import numpy as np
+
+from ...engine import limits
+from ...engine.arrays import Floats
+from ...engine.errors import FormatError, InvalidValueError
+from ...engine.monitor import Monitor
+from .cells import parse_number, unguarded
+from .sheet import Origin, Row
+
+# On a tie the earlier one wins, since commas also occur inside numbers and names.
+_SEPARATORS = "\t;,|"
+_SAMPLE_LINES = 60
+_BLOCK_CHARACTERS = 200_000
+_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
+_DECIMAL_COMMA = re.compile(r"[-+]?\d+(,\d+)?\s*")
+
+
+class DelimitedText:
+    hidden = False
+
+    def __init__(self, content: bytes, encoding: str, file: str) -> None:
+        self.origin = Origin(file)
+        self._content = content
+        self._encoding = "utf_8_sig" if encoding.replace("-", "_") == "utf_8" else encoding
+        _, lines = self._open()
+        try:
+            sample = [line[:_BLOCK_CHARACTERS] for line in islice(lines, _SAMPLE_LINES)]
+        except UnicodeError as error:
+            raise self._undecodable() from error
+        declared = _SEPARATOR_LINE.fullmatch(sample[0]) if sample else None
+        self._declares_separator = declared is not None
+        self.separator = declared[1] if declared else _find_separator(sample)
+
+    def _open(self) -> tuple[io.BytesIO, io.TextIOWrapper]:
+        stream = io.BytesIO(self._content)
+        try:
+            return stream, io.TextIOWrapper(stream, self._encoding)
+        except LookupError as error:
+            raise InvalidValueError(f"There is no encoding “{self._encoding}”.") from error
+
+    def _undecodable(self) -> FormatError:
+        return self.origin.error(f"it is cut short, or not text in the encoding {self._encoding}.")
+
+    def blocks(self, monitor: Monitor, decimal: str = "") -> Iterator[list[Row] | Floats]:
+        """The rows in order. Given ``decimal``, blocks of nothing but numbers come as arrays.
+
+        The first and last blocks are always rows, since titles and totals are found there.
+        """
+        stream, text = self._open()
+        rows_read = cells = 0
+        try:
+            while lines := text.readlines(_BLOCK_CHARACTERS):
+                done = stream.tell() / len(self._content)
+                monitor.progress(done)
+                self._check_size(cells, lines)
+                block: list[Row] | Floats | None = None
+                if rows_read == 0 and self._declares_separator:
+                    lines[0] = "\n"
+                if decimal and rows_read and done < 1:
+                    block = self._numbers(lines, decimal)
+                if block is None:
+                    block = self._rows(lines, text, rows_read)
+                rows_read += len(block)
+                cells += sum(map(len, block)) if isinstance(block, list) else block.size
+                limits.CELLS.check(max(cells, rows_read), f"{self.origin.place()}, so far,")
+                yield block
+        except UnicodeError as error:
+            raise self._undecodable() from error
+
+    def _check_size(self, cells: int, lines: list[str]) -> None:
+        """Refuse a table that is too large before the work of reading it."""
+        mark = self.separator.encode()
+        if cells == 0 and len(self._content) > limits.CELLS.most and '"' not in lines[-1]:
+            step = 4_000_000
+            found = 0
+            for start in range(0, len(self._content), step):
+                part = np.frombuffer(memoryview(self._content)[start : start + step], np.uint8)
+                found += int(np.count_nonzero(part == ord("\n")))
+                if self.separator != " ":
+                    found += int(np.count_nonzero(part == mark[0]))
+            limits.CELLS.check(found, self.origin.place())
+
+    def _numbers(self, lines: list[str], decimal: str) -> Floats | None:
+        if decimal == ",":
+            joined = "".join(lines)
+            if "." in joined or self.separator == ",":
+                return None
+            lines = joined.replace(",", ".").removesuffix("\n").split("\n")
+        separator = None if self.separator == " " else self.separator
+        if lines[0].strip():
+            with suppress(ValueError):
+                numbers = np.loadtxt(lines, delimiter=separator, comments=None, ndmin=2)
+                if len(numbers) == len(lines) and np.isfinite(numbers).all():
+                    return numbers
+        return None
+
+    def _rows(self, lines: list[str], rest: Iterator[str], before: int) -> list[Row]:
+        """The rows that begin in ``lines``. A quoted cell may go on into ``rest``."""
+        if self.separator == " ":
+            lines = [line.strip() for line in lines]
+        end = "\0end\0"
+        reader = csv.reader(
+            chain(lines, rest, [end]), delimiter=self.separator, skipinitialspace=True
+        )
+        rows: list[Row] = []
+        try:
+            for row in reader:
+                rows.append(tuple(map(str.strip, row)))
+                if reader.line_num >= len(lines):
+                    break
+        except csv.Error as error:
+            problem = "a cell is too long. Look for a quotation mark that is never closed."
+            raise self.origin.error(problem, before + len(rows)) from error
+        if rows[-1] and rows[-1][-1].endswith(end):
+            problem = "a quotation mark is never closed. The file may be cut short."
+            raise self.origin.error(problem, before + len(rows) - 1, len(rows[-1]) - 1)
+        if "'" in "".join(lines):
+            return [tuple(map(unguarded, row)) for row in rows]
+        return rows
+
+
+def _find_separator(lines: list[str]) -> str:
+    """The separator that gives the most rows of one length."""
+
+    def even_rows(separator: str) -> int:
+        widths: Counter[int] = Counter()
+        with suppress(csv.Error):
+            for row in csv.reader(lines, delimiter=separator, skipinitialspace=True):
+                # A quote left at the edge of a cell shows that the split fell inside quotes.
+                if len(row) > 1 and not (row[-1].endswith('"') and row[-1].count('"') % 2):
+                    widths[len(row)] += 1
+        return max(widths.values(), default=0)
+
+    filled = [line for line in lines if line.strip()]
+    if len(filled) > 1 and "," not in filled[0] and all(map(_DECIMAL_COMMA.fullmatch, filled[1:])):
+        return ";"
+    spaced = sum(
+        len(parts) > 1 and all(parse_number(part) is not None for part in parts)
+        for parts in (line.split(None, 5)[:5] for line in filled if " " in line.strip())
+    )
+    scores = {separator: even_rows(separator) for separator in _SEPARATORS}
+    best = max(scores, key=scores.__getitem__)
+    if 2 * spaced >= len(filled) > 2 * scores[best]:
+        return " "
+    return best if scores[best] else ","

@@ -1,0 +1,115 @@
+"""Finding a data set among the titles, units and totals around it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from statistics import median_high
+
+from ..text import name_key
+from .cells import is_missing, parse_number
+from .dates import is_date
+from .sheet import Row
+
+_ROWS_SEARCHED = 40
+_SUMMARY = re.compile(r"(grand|sub)?(totals?|sums?|summe|means?|averages?|gesamt)")
+
+
+@dataclass(frozen=True)
+class Outline:
+    #: The index of the row of names, if there is one, and of the first row of data.
+    header: int | None
+    start: int
+    #: The columns that mostly hold numbers or dates.
+    measured: frozenset[int]
+
+
+def _is_value(cell: str) -> bool:
+    return parse_number(cell) is not None or is_date(cell)
+
+
+def _filled(row: Row) -> int:
+    return len(row) - row.count("")
+
+
+def find_outline(head: Sequence[Row], header: bool | None) -> Outline:
+    """``head`` is the first rows, not all blank. ``header`` forces a row of names, or none."""
+    is_value = cache(_is_value)
+    indexes = [index for index, row in enumerate(head) if any(row)][: 2 * _ROWS_SEARCHED]
+    lower = [head[index] for index in indexes[len(indexes) // 2 :]]
+    usual = median_high(map(_filled, lower))
+    balance = [0] * max(map(len, head))
+    for row in lower:
+        for column, cell in enumerate(row):
+            if not is_missing(cell):
+                balance[column] += 2 if is_value(cell) else -1
+    measured = frozenset(column for column, lead in enumerate(balance) if lead > 0)
+
+    def tally(row: Row) -> tuple[int, int]:
+        """The values and the words in the measured columns."""
+        cells = [row[at] for at in measured if at < len(row) and not is_missing(row[at])]
+        values = sum(map(is_value, cells))
+        return values, len(cells) - values
+
+    found: int | None = None
+    first_data: int | None = None
+    widest_data = 0
+    for index in indexes[:_ROWS_SEARCHED]:
+        row = head[index]
+        values, words = tally(row)
+        width = len(set(row) - {""})
+        if words and words >= values and _filled(row) > widest_data and 2 * _filled(row) >= usual:
+            best = 0 if found is None else len(set(head[found]) - {""})
+            after_gap = index > 0 and not any(head[index - 1])
+            if width > best or (width == best and after_gap and not values):
+                found, first_data = index, None
+        elif values and (not words or _filled(row) >= usual):
+            first_data = index if first_data is None else first_data
+            widest_data = max(widest_data, _filled(row))
+            if widest_data >= usual:
+                break
+
+    first_full = next(index for index in indexes if _filled(head[index]) >= min(usual, 2))
+    if found is None:
+        top = first_full if first_data is None else first_data
+        rest = [head[index] for index in indexes if index > top]
+        if header or (header is None and _names_columns(head[top], rest, measured)):
+            return Outline(top, top + 1, measured)
+        return Outline(None, top, measured)
+    if header is False:
+        return Outline(None, found, measured)
+    # One line of words under the names gives their units.
+    below = head[found + 1] if found + 1 < len(head) else ()
+    values, words = tally(below)
+    has_units = words and not values and not any(map(_starts_number, below))
+    return Outline(found, found + (2 if has_units else 1), measured)
+
+
+def _starts_number(cell: str) -> bool:
+    return any(parse_number(word) is not None for word in cell.split())
+
+
+def _names_columns(row: Row, rest: Sequence[Row], measured: frozenset[int]) -> bool:
+    """Whether a row is a header, though it has no words above numbers to show it."""
+    if not measured:
+        repeated = any(a and a == b for each in rest for a, b in zip(row, each, strict=False))
+        return not repeated
+    # pandas numbers unnamed columns from 0.
+    names = [cell for cell in row if cell]
+    counts_up = len(names) > 1 and names == [str(number) for number in range(len(names))]
+    return counts_up and all("." in each[-1] for each in rest[:10] if each)
+
+
+def footer_length(rows: Sequence[Row], outline: Outline, head: Sequence[Row]) -> int:
+    """How many of the last rows are blank, totals or remarks."""
+    usual = median_high([_filled(row) for row in head if any(row)])
+    labels = {cell for row in head[outline.start : len(head) // 2] for cell in row[:3]}
+    length = 0
+    for row in reversed(rows):
+        cells = [cell for cell in row if cell]
+        is_total = bool(cells) and _SUMMARY.fullmatch(name_key(cells[0])) and cells[0] not in labels
+        is_remark = len(cells) == 1 < usual and outline.measured and not _is_value(cells[0])
+        if cells and not is_total and not is_remark:
+            break
+        length += 1
+    return length

@@ -1,0 +1,69 @@
+"""A grid of cells, and how to point at one of them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from ...engine.errors import FormatError
+
+Row = tuple[str, ...]
+
+#: Work is done in blocks of about this many cells, which take a few milliseconds each.
+BLOCK_CELLS = 30_000
+
+
+def column_letters(column: int) -> str:
+    """0 is "A" and 26 is "AA"."""
+    before, last = divmod(column, 26)
+    return (column_letters(before - 1) if before else "") + chr(ord("A") + last)
+
+
+def address(row: int, column: int) -> str:
+    """``address(10, 1)`` is "B11"."""
+    return f"{column_letters(column)}{row + 1}"
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where cells came from. ``name`` is the sheet's, and is empty outside a workbook."""
+
+    file: str = ""
+    name: str = ""
+
+    def place(self, row: int | None = None, column: int | None = None) -> str:
+        """Words for a message: “a.xlsx”, sheet “P1”, cell B3 (row 3, column 2)."""
+        parts = [f"“{self.file}”" if self.file else "The pasted text"]
+        if self.name:
+            parts.append(f"sheet “{self.name}”")
+        if row is not None and column is not None:
+            parts.append(f"cell {address(row, column)} (row {row + 1}, column {column + 1})")
+        elif row is not None:
+            parts.append(f"row {row + 1}")
+        elif column is not None:
+            parts.append(f"column {column_letters(column)}")
+        return ", ".join(parts)
+
+    def error(self, problem: str, row: int | None = None, column: int | None = None) -> FormatError:
+        return FormatError(f"{self.place(row, column)}: {problem}")
+
+
+@dataclass(frozen=True)
+class Sheet(Origin):
+    """Cells as text without padding; "" is blank. ``rows[0][0]`` is A1. Rows differ in length."""
+
+    rows: Sequence[Row] = field(default=(), repr=False)
+    hidden: bool = False
+
+    @cached_property
+    def width(self) -> int:
+        return max(map(len, self.rows), default=0)
+
+    def cell(self, row: int, column: int) -> str:
+        """Blank outside the grid."""
+        inside = 0 <= row < len(self.rows) and 0 <= column < len(self.rows[row])
+        return self.rows[row][column] if inside else ""
+
+    def filled_rows(self, start: int = 0) -> Iterator[tuple[int, Row]]:
+        """The index and cells of each row that is not blank."""
+        rows = self.rows
+        return ((index, rows[index]) for index in range(start, len(rows)) if any(rows[index]))

@@ -1,0 +1,90 @@
+"""Telling the kinds of table file apart by their content, whatever their suffix."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Protocol
+
+from ...engine import limits
+from ...engine.arrays import Floats
+from ...engine.errors import FormatError
+from ...engine.monitor import UNWATCHED, Monitor
+from ..files import PathLike, read_bytes
+from ..text import encoding_of
+from .delimited import DelimitedText
+from .sheet import Origin, Row, Sheet
+
+SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")
+
+WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_MARKUP = re.compile(r"[\s\ufeff]*<(!doctype|!--|\?xml|(html|table|meta|head|body|div)[\s>])", re.I)
+
+
+class Source(Protocol):
+    """One sheet that has not been read yet."""
+
+    origin: Origin
+    hidden: bool
+    #: What stands between the cells of a line of text; empty in a workbook.
+    separator: str
+
+    def blocks(self, monitor: Monitor, decimal: str = "") -> Iterator[list[Row] | Floats]: ...
+
+
+def open_sources(
+    content: bytes, file: str, encoding: str | None, monitor: Monitor
+) -> Sequence[Source]:
+    if content.startswith(WORKBOOK_SIGNATURES):
+        from .workbooks import workbook_sheets
+
+        return workbook_sheets(content, file, monitor)
+    encoding = encoding or encoding_of(content, file)
+    text = DelimitedText(content, encoding, file)
+    start = content[:2000].decode(encoding, "ignore")
+    if start.count("\0") > 8:
+        raise FormatError(f"“{file}” is neither text nor a workbook.")
+    if _MARKUP.match(start):
+        from .web_tables import web_tables
+
+        return web_tables(content.decode(encoding, "replace"), file, monitor)
+    return [text]
+
+
+def pasted_bytes(text: str) -> bytes:
+    if not text.strip():
+        raise FormatError("The pasted text is empty.")
+    limits.FILE_BYTES.check(len(text), "The pasted text")
+    return text.encode(errors="replace")
+
+
+def sheets_from_bytes(
+    content: bytes, file: str, *, encoding: str | None = None, monitor: Monitor = UNWATCHED
+) -> list[Sheet]:
+    """As ``read_sheets``, for the content of a file named ``file``."""
+    sources = open_sources(content, file, encoding, monitor.part(0, 0.2))
+    sheets = []
+    cells = 0
+    for index, source in enumerate(sources):
+        share = 0.8 / len(sources)
+        rows: list[Row] = []
+        for block in source.blocks(monitor.part(0.2 + index * share, 0.2 + (index + 1) * share)):
+            assert isinstance(block, list)
+            rows += block
+            cells += sum(map(len, block))
+            limits.CELLS.check(cells, f"“{file}”, so far,")
+        sheets.append(Sheet(file, source.origin.name, rows, source.hidden))
+    if not any(any(row) for sheet in sheets for row in sheet.rows):
+        raise Origin(file).error("it is empty.")
+    return sheets
+
+
+def read_sheets(
+    path: PathLike, *, encoding: str | None = None, monitor: Monitor = UNWATCHED
+) -> list[Sheet]:
+    """Every sheet of a workbook in order, or the one grid of a text file."""
+    return sheets_from_bytes(read_bytes(path), Path(path).name, encoding=encoding, monitor=monitor)
+
+
+def sheet_from_text(text: str, *, monitor: Monitor = UNWATCHED) -> Sheet:
+    """The grid of cells copied from a spreadsheet."""
+    return sheets_from_bytes(pasted_bytes(text), "", encoding="utf_8", monitor=monitor)[0]

@@ -1,0 +1,81 @@
+"""A data set: named, typed columns of equal length."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...engine.arrays import Bools, Floats, Ints
+from ...engine.errors import InvalidValueError, UnknownNameError
+from .sheet import Origin
+
+Kind = Literal["number", "text", "date"]
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """``values`` are float64, text or datetime64. A missing one is NaN, "" or NaT."""
+
+    name: str
+    kind: Kind
+    values: NDArray[Any] = field(repr=False)
+    #: The column's place in the sheet; 0 is A.
+    position: int = 0
+
+    @property
+    def missing(self) -> Bools:
+        found: Bools = self.values == "" if self.kind == "text" else np.isnan(self.values)
+        return found
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """``table["Rain"]`` and ``table[0]`` give a column's values, and ``len(table)`` its rows."""
+
+    columns: tuple[Column, ...]
+    #: The number that a spreadsheet shows beside each row. A jump means rows were left out.
+    row_numbers: Ints = field(repr=False)
+    origin: Origin = field(default_factory=Origin)
+    has_header: bool = True
+    #: What was left out or read as missing, in sentences.
+    notes: tuple[str, ...] = ()
+    #: All the sheets of the workbook; ``origin.name`` is the one that was read.
+    sheet_names: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.row_numbers)
+
+    def __getitem__(self, key: str | int) -> NDArray[Any]:
+        return self.column(key).values
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns)
+
+    def column(self, key: str | int) -> Column:
+        if not isinstance(key, str):
+            return self.columns[key]
+        for column in self.columns:
+            if column.name == key:
+                return column
+        raise UnknownNameError.among("column", key, self.names)
+
+    def numbers(self, keys: Iterable[str | int] | None = None) -> Floats:
+        """These columns, or all the numeric ones, as a (rows, columns) array."""
+        if keys is None:
+            chosen = [column for column in self.columns if column.kind == "number"]
+        else:
+            chosen = [self.column(key) for key in keys]
+        numbers = np.empty((len(self), len(chosen)))
+        for index, column in enumerate(chosen):
+            if column.kind != "number":
+                held = "dates" if column.kind == "date" else "text"
+                raise InvalidValueError(f"The column “{column.name}” holds {held}, not numbers.")
+            numbers[:, index] = column.values
+        return numbers
+
+    def place(self, row: int, key: str | int) -> str:
+        """Words for where a value is in the file."""
+        return self.origin.place(int(self.row_numbers[row]) - 1, self.column(key).position)

@@ -1,0 +1,118 @@
+"""XLSX, XLS and ODS workbooks."""
+
+import datetime
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+
+from python_calamine import (
+    CalamineWorkbook,
+    CellError,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
+
+from ...engine import limits
+from ...engine.errors import FCMError, FormatError
+from ...engine.monitor import Cancelled, Monitor
+from .sheet import BLOCK_CELLS, Origin, Row
+
+_FILLED_CELL = re.compile(rb' r="([A-Z]{1,7})(\d{1,10})"[^<>/]*>')
+
+
+class WorkbookSheet:
+    separator = ""
+
+    def __init__(self, workbook: CalamineWorkbook, origin: Origin, hidden: bool) -> None:
+        self._workbook = workbook
+        self.origin = origin
+        self.hidden = hidden
+
+    def blocks(self, monitor: Monitor, decimal: str = "") -> Iterator[list[Row]]:
+        monitor.progress(0)
+        with _explained(self.origin.file):
+            sheet = self._workbook.get_sheet_by_name(self.origin.name, load_merged_cells=False)
+            if sheet.end is None:
+                return
+            height, width = sheet.end[0] + 1, sheet.end[1] + 1
+            limits.CELLS.check(height * width, self.origin.place())
+            rows = sheet.iter_rows(preserve_errors=True)
+            done = 0
+            while block := list(islice(rows, BLOCK_CELLS // 4 // width + 1)):
+                done += len(block)
+                monitor.progress(done / height)
+                # The library leaves out the empty columns on the left.
+                yield [("",) * (width - len(row)) + tuple(map(_text, row)) for row in block]
+
+
+def workbook_sheets(content: bytes, file: str, monitor: Monitor) -> list[WorkbookSheet]:
+    with _explained(file):
+        if content.startswith(b"PK"):
+            _check_unpacked_size(content, file, monitor)
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        return [
+            WorkbookSheet(
+                workbook, Origin(file, each.name), each.visible != SheetVisibleEnum.Visible
+            )
+            for each in workbook.sheets_metadata
+            if each.typ == SheetTypeEnum.WorkSheet
+        ]
+
+
+@contextmanager
+def _explained(file: str) -> Iterator[None]:
+    try:
+        yield
+    except (FCMError, Cancelled, GeneratorExit, KeyboardInterrupt, SystemExit):
+        raise
+    except PasswordError as error:
+        raise FormatError(f"“{file}” has a password. Save a copy without one.") from error
+    # A panic in the library's Rust code is not an Exception, and its class cannot be imported.
+    except BaseException as error:
+        raise FormatError(
+            f"“{file}” is damaged, cut short, or not a workbook ({error})."
+        ) from error
+
+
+def _check_unpacked_size(content: bytes, file: str, monitor: Monitor) -> None:
+    """The library sets memory aside for a sheet's whole extent, and ends the process if it can't.
+
+    So one stray value in a far corner has to be found before it looks.
+    """
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        parts = archive.infolist()
+        limits.FILE_BYTES.check(sum(part.file_size for part in parts), f"“{file}”, unpacked,")
+        for part in parts:
+            if "worksheets/" not in part.filename:
+                continue
+            height = width = 0
+            with archive.open(part) as stream:
+                tail = b""
+                while chunk := stream.read(400_000):
+                    monitor.check()
+                    if found := _FILLED_CELL.findall(tail + chunk):
+                        letters, numbers = map(set, zip(*found, strict=True))
+                        height = max(height, *map(int, numbers))
+                        width = max(width, *map(_column_number, letters))
+                        limits.CELLS.check(height * width, f"A sheet of “{file}”")
+                    tail = chunk[-200:]
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters)))
+
+
+def _text(value: object) -> str:
+    if isinstance(value, float):
+        return repr(value).removesuffix(".0")
+    if isinstance(value, str):
+        return value.strip()
+    if isinstance(value, CellError):
+        return value.value
+    if isinstance(value, datetime.timedelta):
+        return _text(value.total_seconds())
+    return str(value).upper()

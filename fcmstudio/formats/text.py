@@ -1,0 +1,49 @@
+"""Text as files hold it: its encoding, and the names written in it."""
+
+import re
+import unicodedata
+
+from ..engine.errors import FormatError
+
+#: What the import preview offers when the encoding that was found is wrong.
+ENCODINGS = {
+    "utf_8": "Unicode (UTF-8)",
+    "utf_16": "Unicode (UTF-16)",
+    "cp1252": "Western European",
+    "mac_roman": "Western European (Mac)",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp1257": "Baltic",
+    "gb18030": "Chinese (simplified)",
+    "big5": "Chinese (traditional)",
+    "cp932": "Japanese",
+    "cp949": "Korean",
+}
+
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff\ud800-\udfff]")
+
+
+def encoding_of(content: bytes, file: str) -> str:
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if match is None:
+        raise FormatError(
+            f"“{file}” is not a workbook, nor text in UTF-8, UTF-16 or Windows-1252. "
+            "If it is text, save it as UTF-8 or choose its encoding."
+        )
+    return match.encoding
+
+
+def clean_name(text: str) -> str:
+    """On one line, without padding or invisible characters, and with accents composed."""
+    return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", text).split()))
+
+
+def name_key(text: str) -> str:
+    """What is left of a name without case, spacing and punctuation, which other programs alter."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).casefold()))
