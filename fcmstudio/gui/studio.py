@@ -5,16 +5,16 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMainWindow, QWidget
+from PySide6.QtWidgets import QMainWindow
 
 from . import dialogs
 from .change import Change
 from .document import Document
-from .jobs import explain
+from .jobs import Job, explain
 from .overlay import Overlays
 from .selection import Selection
 
-_Widget = TypeVar("_Widget", bound=QWidget)
+_Part = TypeVar("_Part", bound=QObject)
 
 
 class Studio(QObject):
@@ -43,6 +43,16 @@ class Studio(QObject):
     def trigger(self, command: str) -> None:
         self.actions[command].trigger()
 
+    def commit_typing(self) -> None:
+        """Take text that is still being typed, before a command or a save reads the project."""
+        commit = getattr(self.window.focusWidget(), "commit", None)
+        if commit:
+            commit()
+
+    def cancel_jobs(self) -> None:
+        for job in self.window.findChildren(Job):
+            job.cancel()
+
     def show_workspace(self, name: str) -> None:
         """Switch to "map", "experts", "analyse", "study" or "models"."""
         self.workspace_requested.emit(name)
@@ -54,12 +64,12 @@ class Studio(QObject):
     def reveal(self, kind: str, key: Any) -> None:
         self.revealed.emit(kind, key)
 
-    def find(self, widget_type: type[_Widget], name: str = "") -> _Widget:
-        """A widget that has been built already."""
-        found = self.window.findChild(widget_type, name) if name else None
-        found = found or self.window.findChild(widget_type)
+    def find(self, kind: type[_Part], name: str = "") -> _Part:
+        """A part of the window that has been built already."""
+        found = self.window.findChild(kind, name) if name else None
+        found = found or self.window.findChild(kind)
         if found is None:
-            raise LookupError(f"The window has no {widget_type.__name__}.")
+            raise LookupError(f"The window has no {kind.__name__}.")
         return found
 
     def notify(self, text: str) -> None:

@@ -102,6 +102,14 @@ class Project(Record, frozen=True):
             entries.append(entry.replace(id=map_id, map=named))
         return self.replace(entries=tuple(entries))
 
+    def with_map_named(self, map_id: int, name: str) -> "Project":
+        entry, name = self.entry(map_id), " ".join(name.split())
+        if not name:
+            raise InvalidValueError("A map needs a name.")
+        if any(other.map.name == name and other is not entry for other in self.entries):
+            raise InvalidValueError(f"There is already a map named “{name}”.")
+        return self.with_entry(entry.with_map(entry.map.replace(name=name))) if entry else self
+
     def without_maps(self, map_ids: Iterable[int]) -> "Project":
         kept = frozenset(entry.id for entry in self.entries).difference(map_ids)
         return self.replace(

@@ -27,11 +27,21 @@ RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
+class _Editor(QLineEdit):
+    def __init__(self, parent: QWidget, delegate: QStyledItemDelegate) -> None:
+        super().__init__(parent)
+        self._delegate = delegate
+
+    def commit(self) -> None:
+        self._delegate.commitData.emit(self)
+        self._delegate.closeEditor.emit(self)
+
+
 class _Delegate(QStyledItemDelegate):
     """Edits every cell as text, with completion where it has choices."""
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
-        editor = QLineEdit(parent)
+        editor = _Editor(parent, self)
         choices: Sequence[str] = index.data(CHOICES_ROLE)
         if choices:
             completer = QCompleter(list(choices), editor)

@@ -1,0 +1,105 @@
+"""Starting the application, and the services that the whole process shares."""
+
+import gc
+import logging
+import sys
+from collections.abc import Sequence
+from functools import cache
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+from types import TracebackType
+from typing import TYPE_CHECKING, cast
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from .. import __version__
+from ..assets import ASSETS
+from ..formats.files import PathLike
+from . import dialogs
+from .jobs import explain, runner
+from .preferences import data_folder, preferences
+from .theme import themes
+
+if TYPE_CHECKING:
+    from .shell.window import MainWindow
+
+_COLLECT_EVERY_MS = 500
+
+
+def create_window(path: PathLike | None = None) -> "MainWindow":
+    """The main window, not yet shown, inside a running ``QApplication``."""
+    from .shell.window import MainWindow
+
+    _prepare_process()
+    themes().choose(str(preferences().value("theme", "system")))
+    window = MainWindow()
+    if path is not None:
+        window.files.open_at_start([Path(path)])
+    return window
+
+
+def application() -> QApplication:
+    app = cast(QApplication, QApplication.instance() or QApplication(sys.argv[:1]))
+    app.setApplicationName("FCM Studio")
+    app.setApplicationVersion(__version__)
+    app.setDesktopFileName("fcmstudio")
+    app.setWindowIcon(QIcon(str(ASSETS / "icons" / "fcmstudio.svg")))
+    return app
+
+
+def run(paths: Sequence[Path]) -> int:
+    app = application()
+    _keep_log()
+    sys.excepthook = _show_unexpected
+    window = create_window()
+    window.files.open_at_start(paths)
+    window.show()
+    QTimer.singleShot(0, window.files.offer_recovery)
+    gc.freeze()  # what start-up made stays, so no collection need walk it again
+    return app.exec()
+
+
+@cache
+def _prepare_process() -> QTimer:
+    app = cast(QApplication, QApplication.instance())
+    app.aboutToQuit.connect(runner().shut_down)
+    # Each call from Qt into Python waits this long for a busy worker to yield the interpreter.
+    sys.setswitchinterval(0.0002)
+    # Left to itself the collector may run on a worker, and destroy Qt objects there.
+    gc.disable()
+    timer = QTimer(app, interval=_COLLECT_EVERY_MS)
+    timer.timeout.connect(_collect_garbage)
+    timer.start()
+    return timer
+
+
+def _collect_garbage() -> None:
+    young, middle, old = gc.get_count()
+    if old > 20 and runner().idle:
+        gc.collect()
+    elif young > 1000:
+        gc.collect(1 if middle > 5 else 0)
+
+
+def _keep_log() -> None:
+    try:
+        data_folder().mkdir(parents=True, exist_ok=True)
+    except OSError:
+        return  # logging then falls back to the terminal
+    path = data_folder() / "fcmstudio.log"
+    file = RotatingFileHandler(path, "a", 1_000_000, 1, encoding="utf-8", delay=True)
+    terminal = [logging.StreamHandler()] if sys.stderr else []
+    logging.basicConfig(handlers=[file, *terminal], format="%(asctime)s %(name)s: %(message)s")
+
+
+def _show_unexpected(
+    _: type[BaseException], error: BaseException, __: TracebackType | None
+) -> None:
+    message = explain(error)
+    shown = [widget for widget in QApplication.topLevelWidgets() if widget.isVisible()]
+    # One at a time: an error while painting would otherwise open boxes without end.
+    if shown and not any(isinstance(widget, QMessageBox) for widget in shown):
+        detail = f"Your project is unharmed. Details are in {data_folder() / 'fcmstudio.log'}."
+        dialogs.tell(QApplication.activeWindow() or shown[0], message, detail)

@@ -1,0 +1,121 @@
+"""A spare copy of unsaved work, and finding the copies that a killed process left."""
+
+import secrets
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from PySide6.QtCore import QLockFile, QObject, QTimer
+
+from ...engine.errors import FileError
+from ...formats.project_file import SUFFIX, save_project
+from ..jobs import Job
+from ..preferences import data_folder
+from ..studio import Studio
+
+_DELAY_MS = 1500
+
+
+def _folder() -> Path:
+    return data_folder() / "recovery"
+
+
+class Spare(NamedTuple):
+    """The copy, a note of the file it stands in for, and a lock that its process holds."""
+
+    copy: Path
+    lock: QLockFile
+
+    @classmethod
+    def at(cls, copy: Path) -> "Spare":
+        lock = QLockFile(str(copy.with_suffix(".lock")))
+        lock.setStaleLockTime(0)  # stale only when its process is gone, however old it is
+        return cls(copy, lock)
+
+    @property
+    def note(self) -> Path:
+        return self.copy.with_suffix(".origin")
+
+    @property
+    def origin(self) -> Path | None:
+        with suppress(OSError, ValueError):
+            return Path(text) if (text := self.note.read_text("utf-8")) else None
+        return None
+
+    @property
+    def saved_at(self) -> datetime:
+        return datetime.fromtimestamp(self.copy.stat().st_mtime)
+
+    def discard(self) -> None:
+        with suppress(OSError):
+            for path in (self.copy, self.note, *_folder().glob(f".{self.copy.name}.*.tmp")):
+                path.unlink(missing_ok=True)
+
+
+def claim_abandoned() -> Spare | None:
+    """The newest copy whose process is gone, now locked by this one."""
+    for copy in sorted(_folder().glob(f"*{SUFFIX}"), reverse=True):
+        spare = Spare.at(copy)
+        if spare.lock.tryLock(0) and copy.exists():
+            return spare
+    return None
+
+
+class Autosave(QObject):
+    """Writes the copy on a worker soon after an edit, and removes it once the work is saved."""
+
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio)
+        self._studio, self._document = studio, studio.document
+        name = f"{datetime.now():%Y%m%d-%H%M%S}-{secrets.token_hex(4)}{SUFFIX}"
+        self._spare = Spare.at(_folder() / name)
+        self._closed = False
+        self._job = Job(self)
+        self._job.failed.connect(self._warn)
+        self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
+        self._timer.timeout.connect(self._write)
+        self._document.status_changed.connect(self._schedule)
+
+    def adopt(self, spare: Spare) -> None:
+        """Go on in a recovered copy, so that there is no moment without one."""
+        self._spare.discard()
+        self._spare.lock.unlock()
+        self._spare = spare
+
+    def close(self) -> None:
+        self._closed = True
+        self._timer.stop()
+        self._spare.discard()
+        self._spare.lock.unlock()
+
+    def _schedule(self) -> None:
+        if not self._document.modified and not self._job.running:
+            self._spare.discard()
+        # Never restarted, so steady editing cannot put the copy off for ever.
+        elif not self._timer.isActive() and not self._closed:
+            self._timer.start()
+
+    def _write(self) -> None:
+        document, spare = self._document, self._spare
+        if self._job.running or not document.modified:
+            self._schedule()
+            return
+        project, origin = document.project, document.path or document.source
+
+        def write(_: object) -> None:
+            try:
+                _folder().mkdir(parents=True, exist_ok=True)
+                if not spare.lock.isLocked():
+                    spare.lock.tryLock(0)
+                spare.note.write_text(str(origin or ""), "utf-8", errors="replace")
+            except OSError as error:
+                raise FileError(f"{error.strerror}: {_folder()}") from error
+            save_project(project, spare.copy)
+            if self._closed:
+                spare.discard()
+
+        self._job.start(write, lambda _: document.modified or spare.discard())
+
+    def _warn(self, message: str) -> None:
+        self._studio.notify(f"Autosave failed, so save your work soon. {message}")

@@ -1,0 +1,255 @@
+"""New, Open, Save and Close, without ever losing work."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, QObject, QTimer
+from PySide6.QtWidgets import QMenu
+
+from ...engine.errors import FCMError
+from ...engine.maps import CognitiveMap
+from ...engine.monitor import UNWATCHED, Monitor
+from ...formats.project_file import SUFFIX, load_project, save_project
+from ...project import MapEntry, Project
+from .. import dialogs
+from ..jobs import Job
+from ..studio import Studio
+from ..text import menu_text
+from ..widgets import run_with_progress
+from .autosave import Autosave, claim_abandoned
+from .recent import forget_file, recent_files, remember_file
+
+_PROJECTS = {"FCM Studio project": [SUFFIX]}
+_MAP_SUFFIXES = [".mmp", ".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".graphml"]
+
+
+def _is_project(path: Path) -> bool:
+    return path.suffix.lower() == SUFFIX
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    """Tells whether a file has been written since."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
+
+
+def placed_project(path: Path, monitor: Monitor = UNWATCHED) -> Project:
+    """A project whose concepts all have positions; one saved by a script may lack them."""
+    from ...engine.maps.layout import with_all_placed
+
+    project = load_project(path)
+    for entry in project.entries:
+        if any(concept.x is None for concept in entry.map.concepts):
+            project = project.with_entry(
+                entry.with_map(with_all_placed(entry.map, monitor=monitor))
+            )
+    return project
+
+
+class Files(QObject):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio)
+        self._studio, self._document, self._window = studio, studio.document, studio.window
+        self._autosave = Autosave(studio)
+        self._stamp: tuple[int, int] | None = None
+        self._saving = False
+
+    # Starting and opening
+
+    def new(self) -> None:
+        if self.may_close():
+            self._document.reset(Project().with_maps([CognitiveMap()]))
+            self._studio.show_workspace("map")
+
+    def close(self) -> None:
+        if self.may_close():
+            self._document.reset(Project())
+            self._studio.show_workspace("")
+
+    def choose_and_open(self) -> None:
+        kinds = {"Projects and maps": [SUFFIX, *_MAP_SUFFIXES], **_PROJECTS}
+        self.open(dialogs.choose_files(self._window, "Open", kinds))
+
+    def open(self, paths: Sequence[Path]) -> None:
+        """Files are read first, so a bad one leaves the open project as it was."""
+        projects = [path for path in paths if _is_project(path)]
+        if projects and len(paths) > 1:
+            dialogs.tell(self._window, "Open a project by itself, without other files.")
+        elif projects:
+            self._open_project(projects[0])
+        elif paths:
+            from ..importing import read_files
+
+            read_files(self._studio, paths, lambda entries: self._open_maps(entries, paths))
+
+    def open_at_start(self, paths: Sequence[Path]) -> None:
+        """Open files, and build their workspace while they are read."""
+        self.open(paths)
+        if paths:
+            self._studio.show_workspace("map")
+            self._wait_for_quick_jobs()
+
+    def _wait_for_quick_jobs(self) -> None:
+        """So that the first frame shows the map. Slow work goes on with its progress showing."""
+        loop, poll = QEventLoop(), QTimer(interval=2)
+        jobs = [job for job in self._window.findChildren(Job) if job.running]
+        poll.timeout.connect(
+            lambda: any(job.running and job.elapsed < 2 for job in jobs) or loop.quit()
+        )
+        poll.start()
+        loop.exec()
+        poll.stop()
+
+    def open_copy(self, path: Path) -> None:
+        """Open a project that must not be saved over, such as an example."""
+        self._open_project(path, as_copy=True)
+
+    def take_dropped(self, paths: Sequence[Path]) -> None:
+        """Maps join a project that has content. Anything else is opened."""
+        project = self._document.project
+        in_use = project.models or any(entry.map.concepts for entry in project.entries)
+        if in_use and not any(map(_is_project, paths)):
+            from ..importing import read_files
+
+            read_files(self._studio, paths, lambda maps: self._document.add_maps("Import", maps))
+        else:
+            # After the drop has returned: a question would block the program it came from.
+            QTimer.singleShot(0, self, lambda: self.open(paths))
+
+    def _open_project(self, path: Path, as_copy: bool = False) -> None:
+        stamp = _stamp(path)
+        if stamp is None:
+            forget_file(path)
+
+        def show(project: Project) -> None:
+            if not self.may_close():
+                return
+            if _stamp(path) != stamp:  # the answer was to save, to this very file
+                self._open_project(path, as_copy)
+                return
+            self._stamp = stamp
+            self._document.reset(project, None if as_copy else path.absolute(), source=path)
+            if not as_copy:
+                remember_file(path)
+            self._studio.show_workspace(
+                "models" if project.models and not project.entries else "map"
+            )
+
+        title = f"Opening {path.name}"
+        run_with_progress(self._window, title, lambda monitor: placed_project(path, monitor), show)
+
+    def _open_maps(self, entries: list[MapEntry], paths: Sequence[Path]) -> None:
+        if self.may_close():
+            self._document.reset(Project().with_maps(entries), source=paths[0])
+            self._studio.show_workspace("map")
+            if len(paths) == 1:
+                remember_file(paths[0])
+
+    def fill_recent_menu(self, menu: QMenu) -> None:
+        menu.clear()
+        for path in recent_files():
+            menu.addAction(menu_text(path.name), lambda path=path: self.open([path]))
+        if menu.isEmpty():
+            menu.addAction("No files yet").setEnabled(False)
+
+    # Saving
+
+    def save(self) -> bool:
+        """Whether the project was saved."""
+        path = self._document.path
+        if path is None:
+            return self.save_as()
+        if _stamp(path) not in (self._stamp, None):
+            answer = dialogs.ask(
+                self._window,
+                f"“{path.name}” has changed on disk since you opened it.",
+                "Replacing it would lose those changes.",
+                ["Save a copy…", "Replace"],
+            )
+            if answer != "Replace":
+                return answer is not None and self.save_as()
+        return self._write(path)
+
+    def save_as(self) -> bool:
+        name = Path(self._document.title).stem
+        path = dialogs.choose_save(self._window, "Save project", name, _PROJECTS)
+        return path is not None and self._write(path.absolute())
+
+    def _write(self, path: Path) -> bool:
+        """Writes on a worker, and keeps the window painting until the answer is known."""
+        if self._saving:
+            return False
+        project, errors = self._document.project, list[BaseException]()
+        job, loop = Job(self), QEventLoop()
+        job.start(lambda _: save_project(project, path), lambda _: None, None, errors.append)
+        job.ended.connect(loop.quit)
+        self._saving = True
+        self._studio.notify(f"Saving {path.name}…")
+        loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+        self._saving = False
+        job.deleteLater()
+        if errors:
+            self._studio.notify("Not saved.")
+            self._studio.show_error(errors[0])
+            return False
+        self._stamp = _stamp(path)
+        self._document.mark_saved(project, path)
+        remember_file(path)
+        self._studio.notify(f"Saved {path.name}.")
+        return True
+
+    # Leaving
+
+    def may_close(self) -> bool:
+        """Ask about anything that would be lost."""
+        self._studio.commit_typing()
+        if self._saving:
+            return False
+        for work in filter(None, [describe() for describe in self._studio.unfinished_work]):
+            if not dialogs.ask(self._window, work, "It will be lost.", ["Discard"]):
+                return False
+        if not self._document.modified:
+            return True
+        answer = dialogs.ask(
+            self._window,
+            f"Save the changes to “{self._document.title}”?",
+            "They will be lost if you don’t.",
+            ["Save", "Don’t save"],
+        )
+        return self.save() if answer == "Save" else answer is not None
+
+    def finish(self) -> None:
+        self._autosave.close()
+
+    def offer_recovery(self) -> None:
+        """Offer the work of a process that was killed. Cancel keeps it for the next start."""
+        while spare := claim_abandoned():
+            origin = spare.origin
+            answer = dialogs.ask(
+                self._window,
+                f"Recover the unsaved work on “{origin.name if origin else 'Untitled'}”?",
+                f"FCM Studio did not close normally. The copy is from {spare.saved_at:%d %b, %H:%M}.",
+                ["Recover", "Discard"],
+            )
+            if answer == "Discard":
+                spare.discard()
+                spare.lock.unlock()
+                continue
+            if answer and self.may_close():
+                try:
+                    project = load_project(spare.copy)
+                except FCMError as error:
+                    self._studio.show_error(error)
+                else:
+                    path = origin if origin and _is_project(origin) else None
+                    # A file saved after the copy was made holds newer work; Save will ask.
+                    now, copied = path and _stamp(path), _stamp(spare.copy)
+                    self._stamp = now if now and copied and now[0] <= copied[0] else None
+                    self._autosave.adopt(spare)
+                    self._document.reset(project, path, source=origin, unsaved=True)
+                    return
+            spare.lock.unlock()
+            return

@@ -1,0 +1,23 @@
+"""The toolbar's list of maps, for the workspaces without a project tree."""
+
+from ..pane import Pane
+from ..studio import Studio
+from ..widgets import Choice, row
+
+
+class MapSwitcher(Pane):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio)
+        self._choice = Choice()
+        self._choice.setObjectName("map_switcher")
+        self._choice.setAccessibleName("Map in view")
+        self._choice.setToolTip("The map in view")
+        self._choice.edited.connect(self.document.show_map)
+        self.setLayout(row(self._choice))
+        self.setFixedWidth(200)
+
+    def refresh(self) -> None:
+        entries, shown = self.document.project.entries, self.document.entry
+        self._choice.show_options([(entry.id, entry.map.name) for entry in entries])
+        self._choice.show_value(shown and shown.id)
+        self._choice.setVisible(len(entries) > 1)

@@ -1,0 +1,101 @@
+"""Builds the actions and menus from the declared commands, and keeps them up to date."""
+
+import importlib
+import pkgutil
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu, QWidget
+
+from ...engine.errors import FCMError
+from .. import commands
+from ..commands import Command
+from ..studio import Studio
+from ..theme import icon
+
+_TITLES = ("&File", "&Edit", "&View", "&Map", "&Simulate", "&Train", "&Help")
+
+
+def all_commands() -> list[Command]:
+    modules = pkgutil.iter_modules(commands.__path__, f"{commands.__name__}.")
+    found = [each for module in modules for each in importlib.import_module(module.name).COMMANDS]
+    return sorted(found, key=lambda command: command.order)
+
+
+class Menus(QObject):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio)
+        self._studio = studio
+        self._commands = all_commands()
+        bar = studio.window.menuBar()
+        self._menus = {title[1:]: bar.addMenu(title) for title in _TITLES}
+        self._section: dict[str, int] = {}
+        for command in self._commands:
+            self.menu(command.menu, command.order).addAction(self._action(command))
+        for menu in self._menus.values():
+            menu.aboutToShow.connect(self.update)
+        studio.document.status_changed.connect(self.update)
+        studio.document.undo_stack.indexChanged.connect(self.update)
+        studio.selection.changed.connect(self.update)
+
+    def menu(self, path: str, order: int) -> QMenu:
+        """The menu at a path, ready for an entry with this order."""
+        if path not in self._menus:
+            parent, _, title = path.rpartition("/")
+            self._menus[path] = self.menu(parent, order).addMenu(title)
+        if self._section.setdefault(path, order // 10) != order // 10:
+            self._section[path] = order // 10
+            self._menus[path].addSeparator()
+        return self._menus[path]
+
+    def _action(self, command: Command) -> QAction:
+        action = QAction(command.text, self._studio.window, objectName=command.name)
+        action.setCheckable(command.checked is not None)
+        keys = [
+            key
+            for each in command.shortcuts
+            for key in (
+                [QKeySequence(each)] if isinstance(each, str) else QKeySequence.keyBindings(each)
+            )
+        ]
+        action.setShortcuts(list({key.toString(): key for key in keys}.values()))
+        if command.icon:
+            action.setIcon(icon(command.icon))
+        if command.scope:
+            action.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+        else:
+            self._studio.window.addAction(action)  # shortcuts then work with the menu bar hidden
+        action.triggered.connect(lambda: self._run(command))
+        self._studio.actions[command.name] = action
+        return action
+
+    def attach_scoped(self) -> None:
+        """Give scoped shortcuts to their widgets, once those have been built."""
+        for command in self._commands:
+            action = self._studio.actions[command.name]
+            widget = command.scope and self._studio.window.findChild(QWidget, command.scope)
+            if widget and action not in widget.actions():
+                widget.addAction(action)
+
+    def _run(self, command: Command) -> None:
+        self._studio.commit_typing()
+        try:
+            command.run(self._studio)
+        except FCMError as error:
+            self._studio.show_error(error)
+        self.update()
+
+    def update(self) -> None:
+        studio = self._studio
+        for command in self._commands:
+            if command.enabled:
+                studio.actions[command.name].setEnabled(command.enabled(studio))
+            if command.checked:
+                studio.actions[command.name].setChecked(command.checked(studio))
+        stack = studio.document.undo_stack
+        studio.actions["undo"].setText(f"Undo {_lowered(stack.undoText())}".strip())
+        studio.actions["redo"].setText(f"Redo {_lowered(stack.redoText())}".strip())
+
+
+def _lowered(text: str) -> str:
+    return text[:1].lower() + text[1:]

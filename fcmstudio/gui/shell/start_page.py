@@ -1,0 +1,69 @@
+"""The start page: new, open, recent files and examples."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QLabel, QListWidget, QListWidgetItem, QWidget
+
+from ...assets import ASSETS
+from ..pane import Pane
+from ..studio import Studio
+from ..text import tooltip
+from ..theme import icon
+from ..widgets import button, column, label, row
+from .files import Files
+from .recent import recent_files
+
+
+class StartPage(Pane):
+    def __init__(self, studio: Studio, files: Files) -> None:
+        super().__init__(studio)
+        self.setObjectName("start_page")
+        self._files = files
+        logo = QLabel(pixmap=QIcon(str(ASSETS / "icons" / "fcmstudio.svg")).pixmap(48, 48))
+        heading = column(
+            label("FCM Studio", "title"), label("Fuzzy cognitive maps", "muted"), spacing=0
+        )
+        self._recent = QListWidget(objectName="recent_files", accessibleName="Recent files")
+        self._recent.setStyleSheet("QListWidget { background: transparent; }")
+        self._recent.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._recent.itemActivated.connect(self._open_recent)
+        self._recent.itemClicked.connect(self._open_recent)
+        self._no_recent = label("Files that you open will be listed here.", "muted", wrap=True)
+        side = QWidget()
+        side.setFixedWidth(270)
+        side.setLayout(
+            column(
+                row(logo, heading, None, spacing=12),
+                label(),
+                button(
+                    "New map", partial(studio.trigger, "new_project"), "plus", True, "start_new"
+                ),
+                button(
+                    "Open…",
+                    partial(studio.trigger, "open"),
+                    "folder-open-outline",
+                    name="start_open",
+                ),
+                label(
+                    "Or drop a project, a Mental Modeler file or a spreadsheet here.", "muted", True
+                ),
+                label(),
+                label("Recent", "heading"),
+                self._no_recent,
+                (self._recent, 1),
+            )
+        )
+        self.setLayout(row(side, None, margin=28, spacing=32))
+
+    def refresh(self) -> None:
+        self._recent.clear()
+        for path in recent_files():
+            item = QListWidgetItem(icon("file-outline"), path.name, self._recent)
+            item.setToolTip(tooltip(str(path)))
+            item.setData(Qt.ItemDataRole.UserRole, path)
+        self._no_recent.setVisible(not self._recent.count())
+
+    def _open_recent(self, item: QListWidgetItem) -> None:
+        self._files.open([item.data(Qt.ItemDataRole.UserRole)])

@@ -1,0 +1,116 @@
+"""The main window. It only wires the parts together."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QToolBar, QToolButton, QWidget
+
+from ..change import Change
+from ..preferences import preferences
+from ..studio import Studio
+from ..widgets import row
+from .files import Files
+from .map_switcher import MapSwitcher
+from .menus import Menus
+from .start_page import StartPage
+from .workspaces import WORKSPACES, Workspaces
+
+_FIRST_SIZE = QSize(1500, 900)
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__(objectName="main_window", acceptDrops=True)
+        self.studio = studio = Studio(self)
+        self.workspaces = Workspaces(self, studio)
+        self.files = Files(studio)
+        self._menus = Menus(studio)
+        self._start_page = StartPage(studio, self.files)
+        self._centre = QStackedWidget()
+        self._centre.addWidget(self._start_page)
+        self._centre.addWidget(self.workspaces.centre)
+        self.setCentralWidget(self._centre)
+        self.addToolBar(self._tool_bar())
+        self.statusBar().setSizeGripEnabled(False)
+        self._add_changing_menus()
+
+        studio.workspace_requested.connect(self.workspaces.show)
+        studio.pane_requested.connect(self.workspaces.show_pane)
+        studio.document.status_changed.connect(self._show_title)
+        studio.document.changed.connect(self._leave_start_page)
+        self.workspaces.switched.connect(self._show_workspace)
+        self._show_title()
+        self._menus.update()
+        geometry = preferences().value("geometry")
+        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
+            self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize()))
+
+    def _tool_bar(self) -> QToolBar:
+        bar = QToolBar("Tools", objectName="tool_bar", movable=False, iconSize=QSize(19, 19))
+        bar.toggleViewAction().setVisible(False)
+        actions = self.studio.actions
+        bar.addActions([actions[name] for name in ("new_project", "open", "save")])
+        bar.addSeparator()
+        bar.addActions([actions["undo"], actions["redo"]])
+        switches = row(None, spacing=2)
+        for name, workspace in WORKSPACES.items():
+            switch = QToolButton(objectName=f"switch_{name}")
+            switch.setProperty("role", "switch")
+            switch.setDefaultAction(actions[f"workspace_{name}"])
+            switch.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+            switch.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            actions[f"workspace_{name}"].setToolTip(workspace.hint)
+            switches.addWidget(switch)
+        switches.addStretch(1)
+        middle = QWidget()
+        middle.setLayout(switches)
+        bar.addWidget(middle)
+        bar.addWidget(MapSwitcher(self.studio))
+        return bar
+
+    def _add_changing_menus(self) -> None:
+        recent = QMenu("Open recent", self, objectName="recent_menu")
+        self._menus.menu("File", 99).insertMenu(self.studio.actions["save"], recent)
+        recent.aboutToShow.connect(lambda: self.files.fill_recent_menu(recent))
+        self._panels = QMenu("Panels", self, objectName="panels_menu")
+        self._menus.menu("View", 99).insertMenu(self.studio.actions["reset_layout"], self._panels)
+
+    def _show_title(self) -> None:
+        document = self.studio.document
+        self.setWindowTitle(f"{document.title.replace('[*]', '[*][*]')}[*] – FCM Studio")
+        self.setWindowModified(document.modified)
+
+    def _leave_start_page(self, change: Change) -> None:
+        if not self.workspaces.current and (change.entry or change.after.models):
+            self.workspaces.show("map" if change.entry else "models")
+
+    def _show_workspace(self) -> None:
+        showing = self.workspaces.centre if self.workspaces.current else self._start_page
+        self._centre.setCurrentWidget(showing)
+        self._panels.clear()
+        self._panels.addActions([dock.toggleViewAction() for dock in self.workspaces.docks])
+        self._menus.attach_scoped()
+        self._menus.update()
+
+    def createPopupMenu(self) -> QMenu:
+        menu = QMenu(self)
+        menu.addActions(self._panels.actions())
+        return menu
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        urls = event.mimeData().urls()
+        self.files.take_dropped([Path(url.toLocalFile()) for url in urls if url.isLocalFile()])
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.files.may_close():
+            event.ignore()
+            return
+        self.workspaces.remember()
+        preferences().setValue("geometry", self.saveGeometry())
+        self.files.finish()
+        self.studio.cancel_jobs()

@@ -1,0 +1,164 @@
+"""The workspaces: which docks and pages show for each task. Each is built on first use."""
+
+import importlib
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from PySide6.QtCore import QByteArray, QObject, Qt, Signal
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
+
+from ..pane import Place
+from ..preferences import preferences
+from ..studio import Studio
+from ..widgets import column
+
+
+class Workspace(NamedTuple):
+    title: str
+    icon: str
+    #: Lists its panes as ``PLACES``.
+    module: str
+    hint: str
+
+
+WORKSPACES = {
+    "map": Workspace("Map", "graph-outline", "panels.editor", "Draw and simulate"),
+    "experts": Workspace("Experts", "account-voice", "panels.experts", "Turn words into weights"),
+    "analyse": Workspace("Analyse", "chart-bar", "panels.analysis", "Ask “what if”"),
+    "study": Workspace("Study", "account-group-outline", "panels.study", "Merge many maps"),
+    "models": Workspace("Models", "chart-bell-curve", "wizards.library", "Train models on data"),
+}
+
+_AREAS = {
+    "left": Qt.DockWidgetArea.LeftDockWidgetArea,
+    "right": Qt.DockWidgetArea.RightDockWidgetArea,
+    "bottom": Qt.DockWidgetArea.BottomDockWidgetArea,
+}
+
+
+def _places(name: str) -> Sequence[Place]:
+    module = importlib.import_module(f"fcmstudio.gui.{WORKSPACES[name].module}.workspace")
+    places: Sequence[Place] = module.PLACES
+    return places
+
+
+def _build(place: Place, studio: Studio) -> QWidget:
+    build = place.build or next(p.build for p in _places("map") if p.name == place.name)
+    assert build is not None
+    return build(studio)
+
+
+class _Dock(QDockWidget):
+    def __init__(self, place: Place, pane: QWidget) -> None:
+        super().__init__(place.title, objectName=place.name)
+        holder = QWidget()
+        holder.setLayout(column(pane))
+        self.setWidget(holder)
+        self._pane = pane
+        # Qt only moves a dock behind another tab out of sight, so its pane would go on working.
+        self.visibilityChanged.connect(self._show_pane)
+
+    def _show_pane(self, visible: bool) -> None:
+        self._pane.setVisible(visible)
+
+
+class Workspaces(QObject):
+    switched = Signal()
+
+    def __init__(self, window: QMainWindow, studio: Studio) -> None:
+        super().__init__(window)
+        self._window, self._studio = window, studio
+        self.centre = QTabWidget(objectName="pages", documentMode=True, tabBarAutoHide=True)
+        #: "" while the start page shows.
+        self.current = ""
+        self._docks: dict[str, _Dock] = {}
+        self._pages: dict[str, QWidget] = {}
+        self._last_page: dict[str, int] = {}
+        for corner in (Qt.Corner.BottomLeftCorner, Qt.Corner.BottomRightCorner):
+            side = "left" if corner == Qt.Corner.BottomLeftCorner else "right"
+            window.setCorner(corner, _AREAS[side])
+        window.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
+
+    @property
+    def docks(self) -> list[QDockWidget]:
+        return [self._docks[place.name] for place in self._shown() if place.area != "centre"]
+
+    def _shown(self) -> Sequence[Place]:
+        return _places(self.current) if self.current else ()
+
+    def show(self, name: str) -> None:
+        if name == self.current:
+            return
+        places = _places(name) if name else ()
+        for place in places:
+            self._make(place)
+        self.remember()
+        self.current = name
+        self.centre.clear()
+        for place in places:
+            if place.area == "centre":
+                self.centre.addTab(self._pages[place.name], place.title)
+        self.centre.setCurrentIndex(self._last_page.get(name, 0))
+        self._arrange_docks(preferences().value(f"docks/{name}"))
+        self.switched.emit()
+
+    def show_pane(self, name: str) -> None:
+        """Falls back on the Map workspace for a pane that the present one lacks."""
+        if name not in [place.name for place in self._shown()]:
+            self.show("map")
+        if dock := self._docks.get(name):
+            dock.show()
+            dock.raise_()
+        else:
+            self.centre.setCurrentWidget(self._pages[name])
+
+    def remember(self) -> None:
+        if self.current and self._window.isVisible():
+            self._last_page[self.current] = self.centre.currentIndex()
+            preferences().setValue(f"docks/{self.current}", self._window.saveState())
+
+    def reset(self) -> None:
+        preferences().remove("docks")
+        self._arrange_docks(None)
+
+    def _make(self, place: Place) -> None:
+        if place.name in self._pages or place.name in self._docks:
+            return
+        pane = _build(place, self._studio)
+        if place.area == "centre":
+            pane.setObjectName(place.name)
+            self._pages[place.name] = pane
+        else:
+            self._docks[place.name] = dock = _Dock(place, pane)
+            dock.toggleViewAction().setObjectName(f"show_{place.name}")
+
+    def _arrange_docks(self, saved: object) -> None:
+        window = self._window
+        for dock in self._docks.values():
+            window.removeDockWidget(dock)
+        places = [place for place in self._shown() if place.area != "centre"]
+        leading: list[Place] = []
+        for place in places:
+            dock = self._docks[place.name]
+            window.addDockWidget(_AREAS[place.area], dock)
+            dock.setFloating(False)
+            dock.show()
+            if place.tabbed:
+                window.tabifyDockWidget(self._docks[leading[-1].name], dock)
+            else:
+                leading.append(place)
+        for area in _AREAS:
+            here = [place for place in leading if place.area == area]
+            docks = [self._docks[place.name] for place in here]
+            across, lengthwise = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
+            if area == "bottom":
+                across, lengthwise = lengthwise, across
+            if here:
+                window.resizeDocks(docks, [place.size for place in here], across)
+                window.resizeDocks(docks, [place.share * 100 for place in here], lengthwise)
+            for each in docks:
+                each.raise_()
+        if places and isinstance(saved, QByteArray):
+            window.restoreState(saved)
+        for dock in set(self._docks.values()).difference(self.docks):
+            dock.hide()

@@ -1,0 +1,37 @@
+import pytest
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication
+
+from fcmstudio.gui import create_window, dialogs
+from fcmstudio.gui.jobs import runner
+
+from .driving import settle
+
+
+@pytest.fixture(autouse=True)
+def private_data(tmp_path, monkeypatch):
+    monkeypatch.setenv("FCMSTUDIO_DATA", str(tmp_path / "data"))
+
+
+@pytest.fixture
+def window(qapp, qtbot):
+    """The real main window. The test fails if it leaves a job or a visible window behind."""
+    window = create_window()
+    window.resize(1366, 768)
+    window.show()
+    window.activateWindow()
+    qtbot.waitActive(window)
+    yield window
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(dialogs, "ask", lambda parent, question, detail, answers: answers[-1])
+        assert window.close()
+    settle()
+    window.deleteLater()
+    qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert runner().idle
+    assert not [widget for widget in QApplication.topLevelWidgets() if widget.isVisible()]
+
+
+@pytest.fixture
+def studio(window):
+    return window.studio
