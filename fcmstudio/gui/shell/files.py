@@ -231,7 +231,7 @@ class Files(QObject):
             answer = dialogs.ask(
                 self._window,
                 f"Recover the unsaved work on “{origin.name if origin else 'Untitled'}”?",
-                f"FCM Studio did not close normally. The copy is from {spare.saved_at:%d %b, %H:%M}.",
+                f"FCM Studio did not close normally. This is from {spare.saved_at:%d %b, %H:%M}.",
                 ["Recover", "Discard"],
             )
             if answer == "Discard":
