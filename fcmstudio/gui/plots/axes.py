@@ -11,13 +11,13 @@ from ..theme import Theme
 from .chart import Axis
 from .geometry import Span
 
-_ELIDE = Qt.TextElideMode.ElideRight
+_ELIDE = Qt.TextElideMode.ElideMiddle
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 
 
 class ChartAxis(pg.AxisItem):  # type: ignore[misc]
-    """Takes its range, ticks and tick text from pyqtgraph, and paints them in our manner."""
+    """Takes its place, range and tick text from pyqtgraph, and spaces ticks to suit the font."""
 
     def __init__(self, vertical: bool) -> None:
         super().__init__("left" if vertical else "bottom")
@@ -72,7 +72,7 @@ class ChartAxis(pg.AxisItem):  # type: ignore[misc]
         """pyqtgraph records its axes at the screen's resolution, so ``draw`` stands in."""
 
     def draw(self, painter: QPainter, plot: QRectF, theme: Theme, grid: bool) -> None:
-        low, high = self.range
+        low, high = sorted(self.range)
         length = plot.height() if self._vertical else plot.width()
         downward = self._axis.categories is not None
         metrics = QFontMetricsF(self._font)

@@ -16,6 +16,7 @@ from .geometry import Frame, bar_slots, bars_lie_flat, floats, heat_extent, heat
 
 # Qt strokes a wide antialiased line a hundred times slower than a hairline.
 _WIDE_LINE_PIXELS = 9_000
+_SMOOTH_LINE_PIXELS = 400_000
 _ROUND_POINTS = 2_500
 _VECTOR_CELLS = 10_000
 _FADED = 0.16
@@ -83,7 +84,9 @@ class MarkPainter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         faded = [m for m in marks if front and m.key is not None and m.key not in emphasised]
         for group, strength in ((faded, _FADED), ([m for m in marks if m not in faded], 1.0)):
-            wide = self._for_print or self._ink_length(group) < _WIDE_LINE_PIXELS
+            ink = 0 if self._for_print else self._ink_length(group)
+            wide = ink < _WIDE_LINE_PIXELS
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, ink < _SMOOTH_LINE_PIXELS)
             for mark in group:
                 painter.setOpacity(mark.opacity * strength)
                 painter.setPen(Qt.PenStyle.NoPen)
@@ -93,9 +96,8 @@ class MarkPainter:
 
     def _ink_length(self, marks: list[Mark]) -> float:
         curves = [self._curves[mark] for mark in marks if isinstance(mark, Line)]
-        if sum(len(x) for x, _ in curves) > _WIDE_LINE_PIXELS / 3:
-            return np.inf
-        return sum(float(np.nansum(np.hypot(np.diff(x), np.diff(y)))) for x, y in curves)
+        x, y = (np.concatenate([[np.nan], *(curve[axis] for curve in curves)]) for axis in (0, 1))
+        return float(np.nansum(np.hypot(np.diff(x), np.diff(y))) + 2 * len(x))
 
     def _mark(self, mark: Mark, wide: bool) -> None:
         match mark:

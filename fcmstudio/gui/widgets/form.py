@@ -42,7 +42,7 @@ class SettingsForm(QWidget, Generic[S]):
         self.basic, self.advanced = form_layout(), form_layout()
         self._problem = label(role="error", wrap=True)
         self.fold = Fold("Advanced", self.advanced)
-        self.setLayout(column(self.basic, self._problem, self.fold, spacing=4))
+        self.setLayout(column(self.basic, self._problem, self.fold, None, spacing=4))
         for field in fields(type(settings)):
             if field.name not in omit:
                 self._add(field, show_help)
