@@ -39,28 +39,25 @@ def with_participants(
     )
 
 
-def with_blank_aggregate(
-    project: Project, group: str | None = None, settings: Aggregation = _AGGREGATION
+def with_aggregate(
+    project: Project,
+    group: str | None = None,
+    settings: Aggregation = _AGGREGATION,
+    monitor: Monitor = UNWATCHED,
 ) -> Project:
-    """Add an aggregate as the last map, to be filled by ``with_updated_aggregates``.
+    """Add the aggregate of everyone, or of one group, as the project's last map.
 
     It takes the participants' dynamics if most of them have the same.
     """
+    study = study_of(project, monitor)
+    study.members(group)  # refuses a group that nobody is in
     ids = {each.map_id for each in project.study.participants if group in (None, each.group)}
     used = Counter(entry.dynamics for entry in project.entries if entry.id in ids)
     dynamics = next((each for each, maps in used.items() if 2 * maps > len(ids)), Dynamics())
     grown = project.with_maps([MapEntry(CognitiveMap(name=aggregate_name(group)), 0, dynamics)])
     saved = SavedAggregate(grown.entries[-1].id, group, settings)
-    return grown.replace(study=grown.study.with_aggregate(saved))
-
-
-def with_aggregate(
-    project: Project, group: str | None = None, settings: Aggregation = _AGGREGATION
-) -> Project:
-    """Add the aggregate of everyone, or of one group, as the project's last map."""
-    study = study_of(project)
-    study.members(group)
-    return with_updated_aggregates(with_blank_aggregate(project, group, settings), study)
+    grown = grown.replace(study=grown.study.with_aggregate(saved))
+    return with_updated_aggregates(grown, study, monitor)
 
 
 def with_updated_aggregates(
