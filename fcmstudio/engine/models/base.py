@@ -1,7 +1,7 @@
 """The scikit-learn face of our models. Importing this takes over a second, so only jobs do."""
 
 import inspect
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, ClassVar, Self
 
@@ -45,7 +45,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     def __init__(self, *ordered: Any, **named: Any) -> None:
         settings = inspect.signature(self.settings_type).bind(*ordered, **named)
         settings.apply_defaults()
-        vars(self).update(settings.arguments)
+        self.__dict__.update(settings.arguments)
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -68,13 +68,15 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         y: ArrayLike,
         *,
         validation_rows: ArrayLike | None = None,
+        names: Sequence[str] = (),
         monitor: Monitor = UNWATCHED,
     ) -> Self:
         """Train on ``X`` (rows, inputs). ``monitor.stop()`` ends early with the best so far.
 
         ``validation_rows`` are the places in ``X`` of the rows to draw a validation curve on.
+        ``names`` are those of the inputs; a data frame brings its own.
         """
-        vars(self).pop("predictor_", None)
+        self.__dict__.pop("predictor_", None)
         settings = self.settings_type(**self.get_params(deep=False))
         with _our_errors():
             inputs, targets = self._checked(X, y)
@@ -82,7 +84,9 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         validation = None
         if validation_rows is not None:
             validation = _checked_places(validation_rows, len(inputs))
-        names = tuple(getattr(self, "feature_names_in_", ()))
+        names = tuple(names or getattr(self, "feature_names_in_", ()))
+        if names and len(names) != inputs.shape[1]:
+            raise InvalidValueError(f"There must be {inputs.shape[1]:,} names, one for each input.")
         rows = TrainingRows(inputs, targets, isinstance(self, Classifier), validation, names)
         self.predictor_, self.curve_, self.notes_ = self._fit(rows, settings, monitor)
         self.loss_curve_ = np.array(self.curve_.training)

@@ -1,0 +1,265 @@
+"""From named columns to training and test rows."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from typing import Annotated, Any, NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..arrays import Bools, Floats, Ints
+from ..errors import InvalidValueError, LimitError, UnknownNameError
+from ..monitor import UNWATCHED, Monitor
+from ..phrases import count
+from ..settings import Setting, Settings
+from .rows import (
+    FEWEST_ROWS_TO_VALIDATE,
+    LARGEST_VALUE,
+    VALIDATION_SHARE,
+    TrainingRows,
+    one_hot,
+    split_rows,
+)
+
+MOST_CLASSES = 100
+
+
+class Columns(Protocol):
+    """Named columns of equal length: a table, a dict or a data frame. NaN or "" is a blank."""
+
+    def keys(self) -> Iterable[str]: ...
+
+    def __getitem__(self, name: str, /) -> Any: ...
+
+
+class Split(Settings, frozen=True):
+    """Which rows train a model. The rest only score it."""
+
+    share: Annotated[
+        float,
+        Setting(
+            "Training share",
+            "The other rows are kept back to test the model.",
+            0.05,
+            1,
+            slider=(0.5, 1),
+        ),
+    ] = 0.7
+    order: Annotated[
+        str,
+        Setting(
+            "Test rows",
+            "A random choice keeps the share of each class.",
+            choices={"random": "Chosen at random", "time": "The last rows (time order)"},
+        ),
+    ] = "random"
+    seed: Annotated[
+        int,
+        Setting(
+            "Seed",
+            "The same seed gives the same split.",
+            0,
+            2**31 - 1,
+            applies=lambda split: split.order == "random",
+        ),
+    ] = 0
+
+
+class Part(NamedTuple):
+    """Some of the rows. ``y`` is (rows, targets), or (rows,) of places in the list of classes."""
+
+    X: Floats
+    y: NDArray[Any]
+    #: Where they are in the table, counted from 0.
+    places: Ints
+
+
+class SplitRows(NamedTuple):
+    inputs: tuple[str, ...]
+    targets: tuple[str, ...]
+    #: Those of the training rows first. Empty when the targets are numbers.
+    classes: tuple[str, ...]
+    split: Split
+    training: Part
+    test: Part
+    #: Places within the training rows.
+    validation: Ints
+    #: Rows with a blank in a chosen column.
+    left_out: int
+    #: The same for the same numbers, whichever file they came from.
+    fingerprint: str
+
+    @property
+    def known_classes(self) -> int:
+        return int(self.training.y.max()) + 1 if self.classes else 0
+
+    def for_training(self) -> TrainingRows:
+        X, y, _ = self.training
+        Y = one_hot(y, self.known_classes) if self.classes else y
+        return TrainingRows(X, Y, bool(self.classes), self.validation, self.inputs)
+
+
+def matching_name(name: str, names: Iterable[str]) -> str | None:
+    """The column with this name. Case and spacing may differ, if only one column then fits."""
+    names = list(names)
+    if name in names:
+        return name
+    wanted = name.casefold().split()
+    alike = [each for each in names if str(each).casefold().split() == wanted]
+    return alike[0] if len(alike) == 1 else None
+
+
+def _column(data: Columns, name: str) -> NDArray[Any]:
+    found = matching_name(name, data.keys())
+    if found is None:
+        raise UnknownNameError.among("column", name, map(str, data.keys()))
+    column = np.atleast_1d(data[found])
+    if column.ndim != 1:
+        raise InvalidValueError(f"The column “{name}” must be a flat list of values.")
+    return column
+
+
+def number_column(data: Columns, name: str) -> Floats:
+    """A column as floats, with NaN for blanks."""
+    column = _column(data, name)
+    try:
+        if column.dtype.kind in "UO":
+            column = np.where(column == "", "nan", column)
+        numbers = column.astype(np.float64, copy=False)
+    except (TypeError, ValueError) as error:
+        raise InvalidValueError(
+            f"The column “{name}” holds text where numbers are needed."
+        ) from error
+    for row in np.flatnonzero(np.abs(numbers) > LARGEST_VALUE)[:1]:
+        raise InvalidValueError(
+            f"Row {row + 1:,} of “{name}” holds {numbers[row]:g}, which is too large to use."
+        )
+    return numbers
+
+
+def class_column(data: Columns, name: str) -> tuple[list[str], Floats]:
+    """The sorted classes of a column, and each row's place among them, or NaN for a blank."""
+    column = _column(data, name)
+    if column.dtype.kind == "f":
+        present = ~np.isnan(column)
+    else:
+        present = np.array([each is not None and each == each for each in column.tolist()], bool)
+        if column.dtype.kind not in "iub":
+            column = np.strings.strip(column.astype(np.dtypes.StringDType()))
+            present &= column != ""
+    found, places = np.unique(column[present], return_inverse=True)
+    if len(found) > MOST_CLASSES:
+        raise LimitError(
+            f"“{name}” has {len(found):,} different values; the limit is {MOST_CLASSES} classes. "
+            "Predict numbers instead, or choose another target."
+        )
+    codes = np.full(len(column), np.nan)
+    codes[present] = places
+    return [
+        f"{each:.15g}" if isinstance(each, float) else str(each) for each in found.tolist()
+    ], codes
+
+
+def complete_rows(columns: Sequence[Floats]) -> Bools:
+    if len({len(column) for column in columns}) > 1:
+        raise InvalidValueError("The columns must all have the same number of rows.")
+    blank = np.zeros(len(columns[0]), dtype=bool)
+    for column in columns:
+        blank |= np.isnan(column)
+    return ~blank
+
+
+def gathered(columns: Sequence[Floats], places: Ints, monitor: Monitor = UNWATCHED) -> Floats:
+    """These rows of the columns, as (rows, columns)."""
+    rows = np.empty((len(places), len(columns)))
+    for index, column in enumerate(columns):
+        monitor.check()
+        rows[:, index] = column[places]
+    return rows
+
+
+def split_columns(
+    data: Columns,
+    targets: str | Sequence[str],
+    inputs: Sequence[str] | None = None,
+    *,
+    classify: bool = False,
+    split: Split = Split(),  # noqa: B008
+    monitor: Monitor = UNWATCHED,
+) -> SplitRows:
+    """Leave out rows with blanks and split the rest. ``inputs`` defaults to all other columns."""
+    names = list(data.keys())
+
+    def spelled(chosen: str | Iterable[str]) -> tuple[str, ...]:
+        chosen = [chosen] if isinstance(chosen, str) else chosen
+        return tuple(dict.fromkeys(matching_name(name, names) or name for name in chosen))
+
+    targets = spelled(targets)
+    inputs = spelled((name for name in names if name not in targets) if inputs is None else inputs)
+    _check_choice(inputs, targets, classify)
+    xs = [number_column(data, name) for name in inputs]
+    labels: list[str] = []
+    if classify:
+        labels, codes = class_column(data, targets[0])
+        ys = [codes]
+    else:
+        ys = [number_column(data, name) for name in targets]
+    complete = complete_rows(xs + ys)
+    usable = np.flatnonzero(complete)
+    if len(usable) < 2:
+        raise InvalidValueError(
+            f"Training needs at least 2 rows with a value in every chosen column; "
+            f"the data have {count(len(usable), 'such row')}."
+        )
+
+    def divided(places: Ints, share: float) -> tuple[Ints, Ints]:
+        classes = ys[0][places].astype(np.intp) if classify else None
+        return split_rows(len(places), share, split.seed, classes, split.order == "time")
+
+    training, test = (
+        Part(gathered(xs, usable[part], monitor), gathered(ys, usable[part]), usable[part])
+        for part in divided(usable, split.share)
+    )
+    enough = len(training.places) >= FEWEST_ROWS_TO_VALIDATE
+    validation = divided(training.places, 1 - VALIDATION_SHARE if enough else 1)[1]
+    if classify:
+        labels, training, test = _known_classes_first(labels, training, test)
+    digest = hashlib.blake2b(digest_size=8)
+    for column in xs + ys:
+        monitor.check()
+        digest.update(column[usable].data)
+    left_out = len(complete) - len(usable)
+    return SplitRows(
+        inputs,
+        targets,
+        tuple(labels),
+        split,
+        training,
+        test,
+        validation,
+        left_out,
+        digest.hexdigest(),
+    )
+
+
+def _check_choice(inputs: Sequence[str], targets: Sequence[str], classify: bool) -> None:
+    if not targets:
+        raise InvalidValueError("Choose a column to predict.", "targets")
+    if not inputs:
+        raise InvalidValueError("Choose at least one input.", "inputs")
+    if classify and len(targets) > 1:
+        raise InvalidValueError("Classes are predicted for one target at a time.", "targets")
+    for name in set(inputs) & set(targets):
+        raise InvalidValueError(f"“{name}” cannot be both an input and a target.", "inputs")
+
+
+def _known_classes_first(
+    labels: list[str], training: Part, test: Part
+) -> tuple[list[str], Part, Part]:
+    """A model has outputs only for the classes it saw, yet a test row may hold another."""
+    seen, tested = (part.y[:, 0].astype(np.intp) for part in (training, test))
+    order = np.concatenate([np.unique(seen), np.setdiff1d(tested, seen)])
+    place = np.zeros(len(labels), dtype=np.intp)
+    place[order] = np.arange(len(order))
+    ordered = [labels[index] for index in order]
+    return ordered, training._replace(y=place[seen]), test._replace(y=place[tested])

@@ -1,0 +1,137 @@
+"""A trained model in words, as a table of scores, and as the script that repeats it."""
+
+import pprint
+from typing import NamedTuple
+
+from ..phrases import count
+from .contract import plain
+from .trained import TrainedModel
+
+_LONGEST_SETTING = 60
+
+
+class ScoreTable(NamedTuple):
+    headers: list[str]
+    #: A label, then a number or None under each further header.
+    rows: list[tuple[str | float | None, ...]]
+
+
+def baseline_name(model: TrainedModel) -> str:
+    return "logistic regression" if model.classes else "linear regression"
+
+
+def score_words(model: TrainedModel, value: float | None) -> str:
+    """A headline score: "97.7%" for classes, else "0.931"."""
+    return "–" if value is None else f"{value:.1%}" if model.classes else f"{value:.3f}"
+
+
+def verdict(model: TrainedModel) -> str:
+    """One sentence: the score that counts, beside the baseline's."""
+    scores = model.scores
+    if scores is None:
+        return "This model was typed, not trained, so it has no scores."
+    own = (scores.test or scores.training).headline
+    base = (scores.baseline_test or scores.baseline_training).headline
+    if own is None or base is None:
+        return "The targets are constant on these rows, so R² is undefined."
+    measure = "Accuracy" if model.classes else "Mean R²" if len(model.targets) > 1 else "R²"
+    own_words, base_words = score_words(model, own), score_words(model, base)
+    relation = "level with" if own_words == base_words else "above" if own > base else "below"
+    rows = count(
+        (scores.test or scores.training).rows, "test row" if scores.test else "training row"
+    )
+    return f"{measure} is {own_words} on {rows}, {relation} {baseline_name(model)} ({base_words})."
+
+
+def score_table(model: TrainedModel) -> ScoreTable:
+    """Accuracy is in per cent."""
+    headers = ["Score", "Training", "Test", "Baseline training", "Baseline test"]
+    scores = model.scores
+    if scores is None:
+        return ScoreTable(headers, [])
+    parts = scores.training, scores.test, scores.baseline_training, scores.baseline_test
+    rows: list[tuple[str | float | None, ...]] = []
+    if model.classes:
+        rows.append(("Accuracy, %", *(part and 100 * (part.accuracy or 0) for part in parts)))
+    for index, target in enumerate(() if model.classes else model.targets):
+        suffix = f" of {target}" if len(model.targets) > 1 else ""
+        for label, field in ("RMSE", "rmse"), ("R²", "r2"), ("Correlation", "correlation"):
+            rows.append((label + suffix, *(part and getattr(part, field)[index] for part in parts)))
+    return ScoreTable(headers, rows)
+
+
+def describe(model: TrainedModel) -> list[tuple[str, str]]:
+    """Labelled lines on the data, the training, what was learned and the settings."""
+    lines = [
+        ("Kind", model.model_kind.label),
+        ("Inputs", ", ".join(model.input_names)),
+        ("Predicts", ", ".join(model.targets)),
+    ]
+    if model.classes:
+        lines.append(("Classes", ", ".join(model.classes)))
+    facts = model.predictor.facts(model.input_names, model.outputs)
+    if model.scores is None:
+        return lines + facts
+    split, test = model.split, model.scores.test
+    order = "in time order" if split.order == "time" else f"at random with seed {split.seed}"
+    rows = f"{model.scores.training.rows:,} for training, {test.rows if test else 0:,} for testing"
+    lines += [
+        ("Data", model.source.label),
+        ("Rows", f"{rows}, split {order}"),
+        ("Training time", f"{model.seconds:,.2f} s" + (", stopped early" if model.stopped else "")),
+    ]
+    settings = [(label, _shortened(value)) for label, value in model.settings.in_effect()]
+    return lines + facts + settings
+
+
+def _shortened(value: str) -> str:
+    return value if len(value) <= _LONGEST_SETTING else value[: _LONGEST_SETTING - 1] + "…"
+
+
+def changed_settings(model: TrainedModel) -> dict[str, object]:
+    """The settings that differ from the defaults."""
+    defaults = plain(model.model_kind.settings())
+    return {name: value for name, value in model.chosen.items() if value != defaults[name]}
+
+
+def script(model: TrainedModel, name: str = "Model") -> str:
+    """Python that trains the same model again. Users' text appears only as string literals."""
+    lines = ["import fcmstudio as fs", ""]
+    source, split = model.source, model.split
+    if model.scores is None:
+        values = {each.name: each.mean for each in model.inputs}
+        lines += [
+            "# This model was typed, not trained. Put the name of your saved project here.",
+            f'model = fs.load_project("project.fcmproj").model({name!r})',
+            f"print(model.predict({values!r}).columns)",
+        ]
+        return "\n".join(lines) + "\n"
+    if source.sample:
+        lines.append(f"data = fs.sample_data({model.kind!r}, {source.sample!r})")
+    else:
+        if not source.file:
+            lines.append("# The rows did not come from a file. Save them under this name first.")
+        options = "".join(
+            f", {key}={value!r}" for key, value in source.options.items() if key.isidentifier()
+        )
+        lines.append(f"data = fs.read_table({source.file or 'data.csv'!r}{options})")
+    if model.stopped:
+        lines.append("# The saved run was stopped early. This one goes on to the end.")
+    arguments = {
+        "targets": list(model.targets),
+        "inputs": list(model.input_names),
+        "classify": bool(model.classes),
+        "settings": changed_settings(model),
+    }
+    lines += ["model = fs.train_model(", f"    {model.kind!r},", "    data,"]
+    for key, value in arguments.items():
+        if value:
+            text = pprint.pformat(value, width=80, compact=True, sort_dicts=False)
+            lines.append(f"    {key}=" + text.replace("\n", "\n" + " " * (5 + len(key))) + ",")
+    lines += [
+        f"    split=fs.Split(share={split.share!r}, order={split.order!r}, seed={split.seed!r}),",
+        ")",
+        "print(model.scores.training)",
+        "print(model.scores.test)",
+    ]
+    return "\n".join(lines) + "\n"
