@@ -52,11 +52,14 @@ def score_table(model: TrainedModel) -> ScoreTable:
     parts = scores.training, scores.test, scores.baseline_training, scores.baseline_test
     rows: list[tuple[str | float | None, ...]] = []
     if model.classes:
-        rows.append(("Accuracy, %", *(part and 100 * (part.accuracy or 0) for part in parts)))
+        shares = (100 * (part.accuracy or 0) if part else None for part in parts)
+        rows.append(("Accuracy, %", *shares))
     for index, target in enumerate(() if model.classes else model.targets):
         suffix = f" of {target}" if len(model.targets) > 1 else ""
         for label, field in ("RMSE", "rmse"), ("R²", "r2"), ("Correlation", "correlation"):
-            rows.append((label + suffix, *(part and getattr(part, field)[index] for part in parts)))
+            rows.append(
+                (label + suffix, *(getattr(part, field)[index] if part else None for part in parts))
+            )
     return ScoreTable(headers, rows)
 
 

@@ -84,7 +84,7 @@ def baseline(training: Part, classify: bool, monitor: Monitor) -> Callable[[Floa
             scaled = (X[first : first + step] - centre) / width
             gram += scaled.T @ scaled
             moments += scaled.T @ (y[first : first + step] - offsets)
-        slopes = np.linalg.lstsq(gram, moments)[0]
+        slopes = np.asarray(np.linalg.lstsq(gram, moments)[0], dtype=np.float64)
 
     def predict(rows: Floats) -> Floats:
         chunks = (rows[first : first + step] for first in range(0, len(rows), step))
