@@ -3,7 +3,7 @@
 NaN leaves a gap in any mark. Marks with a ``name`` are in the legend, once for each name.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
@@ -151,5 +151,5 @@ class Chart:
     note: str = ""
     #: Shown in place of a chart without marks.
     empty: str = "Nothing to show yet."
-    #: What "Save data" writes, if not the marks' own numbers.
-    data: TableData | None = None
+    #: What "Save data" writes, if not the marks' own numbers; or a function that gives it.
+    data: TableData | Callable[[], TableData] | None = None

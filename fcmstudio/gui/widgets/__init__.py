@@ -13,7 +13,7 @@ from .basics import (
     scrolled,
     tool_button,
 )
-from .fields import Choice, NumberField, SliderField, TextField
+from .fields import Choice, NotesField, NumberField, SliderField, TextField
 from .form import SettingsForm
 from .matrix import Cell, MatrixTable
 from .progress import JobBar, run_with_progress
@@ -31,6 +31,7 @@ __all__ = [
     "Fold",
     "JobBar",
     "MatrixTable",
+    "NotesField",
     "NumberField",
     "SettingsForm",
     "SliderField",

@@ -5,8 +5,17 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from PySide6.QtCore import QPoint, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
-from PySide6.QtWidgets import QComboBox, QLineEdit, QSlider, QStyle, QToolTip, QWidget
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QComboBox,
+    QLineEdit,
+    QPlainTextEdit,
+    QSizePolicy,
+    QSlider,
+    QStyle,
+    QToolTip,
+    QWidget,
+)
 
 from ...engine.errors import InvalidValueError
 from ..text import tooltip, typed_number
@@ -62,6 +71,37 @@ class TextField(QLineEdit):
             self.show_text(self._shown)
         else:
             super().keyPressEvent(event)
+
+
+class NotesField(QPlainTextEdit):
+    """Reports each keystroke, so notes are never lost. One visit is one gesture."""
+
+    edited = Signal(str, object)
+
+    def __init__(self) -> None:
+        super().__init__(placeholderText="Notes", tabChangesFocus=True)
+        self.setAccessibleName("Notes")
+        self.setMinimumHeight(44)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self._gesture, self._subject = object(), object()
+        self._shown = ""
+        self.textChanged.connect(self._report)
+
+    def show_text(self, text: str, subject: object) -> None:
+        """``subject`` tells whose notes these are."""
+        if (text, subject) != (self._shown, self._subject):
+            self._gesture, self._subject, self._shown = object(), subject, text
+            self.blockSignals(True)
+            self.setPlainText(text)
+            self.blockSignals(False)
+
+    def _report(self) -> None:
+        self._shown = self.toPlainText()
+        self.edited.emit(self._shown, self._gesture)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self._gesture = object()
+        super().focusInEvent(event)
 
 
 class NumberField(TextField):

@@ -76,6 +76,13 @@ class DataTable(GridView):
             if first := self._restore_selection():
                 self.scrollTo(first)
 
+    def start_editing(self, key: Any, column: int = 0) -> None:
+        if key in self._model.keys:
+            index = self._model.index(self._model.order.index(self._model.keys.index(key)), column)
+            self.setFocus()
+            self.setCurrentIndex(index)
+            self.edit(index)
+
     def table_data(self, selected_only: bool = False) -> TableData:
         columns = self._model.columns
         rows = (selected_only and self._selected_rows()) or self._model.order

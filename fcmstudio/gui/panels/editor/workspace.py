@@ -1,9 +1,18 @@
 """The panes of the Map workspace."""
 
-from ...pane import CANVAS, INSPECTOR, PROJECT, Pane
+from ...pane import CANVAS, INSPECTOR, PROJECT, Pane, Place
+from .inspector import Inspector
+from .matrix_page import MatrixPage
+from .project_tree import ProjectTree
+from .simulation import SimulationDock
+from .table_pages import ConceptsPage, LinksPage
 
 PLACES = (
     CANVAS._replace(build=Pane),
-    PROJECT._replace(build=Pane),
-    INSPECTOR._replace(build=Pane),
+    Place("matrix_page", "Matrix", MatrixPage),
+    Place("concepts_page", "Concepts", ConceptsPage),
+    Place("links_page", "Links", LinksPage),
+    PROJECT._replace(build=ProjectTree),
+    INSPECTOR._replace(build=Inspector),
+    Place("simulation", "Simulation", SimulationDock, "right", size=340),
 )

@@ -1,0 +1,124 @@
+"""The project's maps, with their scenarios, and its models."""
+
+from typing import Any
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QMenu, QTreeWidget, QTreeWidgetItem
+
+from ....engine.errors import FCMError
+from ...pane import Pane
+from ...studio import Studio
+from ...text import tooltip
+from ...theme import icon
+from ...widgets import EmptyState, column, popup, row, tool_button
+from ...widgets.fields import complain
+
+_MAP_COMMANDS = ("new_map", "duplicate_map", "rename_map", "delete_map")
+
+
+class _Item(QTreeWidgetItem):
+    def __init__(self, kind: str, key: Any, name: str, symbol: Any) -> None:
+        super().__init__([name])
+        self.kind, self.key = kind, key
+        self.setIcon(0, symbol)
+        self.setToolTip(0, tooltip(name))
+
+
+class ProjectTree(Pane):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio)
+        self._listed: object = None
+        self._items: dict[int, _Item] = {}
+        self._tree = tree = QTreeWidget(objectName="project_tree", accessibleName="Project")
+        tree.setHeaderHidden(True)
+        tree.setIndentation(14)
+        tree.setUniformRowHeights(True)
+        tree.setExpandsOnDoubleClick(False)
+        tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        tree.customContextMenuRequested.connect(self._open_menu)
+        tree.currentItemChanged.connect(self._go_to)
+        tree.itemClicked.connect(self._open)
+        tree.itemActivated.connect(self._open)
+        tree.itemChanged.connect(self._rename)
+        tools = row(
+            tool_button("plus", "New map", lambda: studio.trigger("new_map"), "tree_new_map"),
+            tool_button(
+                "content-duplicate", "Duplicate map", lambda: studio.trigger("duplicate_map")
+            ),
+            None,
+            tool_button("trash-can-outline", "Delete map", lambda: studio.trigger("delete_map")),
+            margin=2,
+            spacing=0,
+        )
+        self._state = EmptyState(column((tree, 1), tools, spacing=0))
+        self.setLayout(column(self._state))
+
+    def refresh(self) -> None:
+        project, shown = self.document.project, self.document.entry
+        if not (project.entries or project.models):
+            self._state.show_empty(
+                "No maps yet.", ("New map", lambda: self.studio.trigger("new_map"))
+            )
+            return
+        self._state.show_content()
+        listing = (
+            [(e.id, e.map.name, [each.name for each in e.scenarios]) for e in project.entries],
+            [(model.id, model.name) for model in project.models],
+        )
+        self._tree.blockSignals(True)
+        if listing != self._listed:
+            self._listed = listing
+            self._fill(*listing)
+        current = self._tree.currentItem()
+        item = self._items.get(shown.id) if shown else None
+        if item and not (current and item in (current, current.parent())):
+            self._tree.setCurrentItem(item)
+        self._tree.blockSignals(False)
+
+    def _fill(self, maps: list[tuple[int, str, list[str]]], models: list[tuple[int, str]]) -> None:
+        closed = {
+            key for key, item in self._items.items() if item.childCount() and not item.isExpanded()
+        }
+        self._tree.clear()
+        self._items = {}
+        map_icon, scenario_icon = icon("graph-outline"), icon("lightbulb-outline")
+        for map_id, name, scenarios in maps:
+            self._items[map_id] = item = _Item("map", map_id, name, map_icon)
+            item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
+            item.addChildren([_Item("scenario", each, each, scenario_icon) for each in scenarios])
+            self._tree.addTopLevelItem(item)
+            item.setExpanded(map_id not in closed and len(maps) <= 5)
+        for model_id, name in models:
+            self._tree.addTopLevelItem(_Item("model", model_id, name, icon("chart-bell-curve")))
+
+    def _go_to(self, item: _Item | None) -> None:
+        owner = item.parent() if item and item.kind == "scenario" else item
+        if isinstance(owner, _Item) and owner.kind == "map":
+            self.document.show_map(owner.key)
+
+    def _open(self, item: _Item) -> None:
+        if item.kind != "map":
+            kind, key = item.kind, item.key
+            self._go_to(item)
+            self.studio.show_workspace("analyse" if kind == "scenario" else "models")
+            self.studio.reveal(kind, key)
+
+    def _rename(self, item: _Item) -> None:
+        try:
+            renamed = self.document.project.with_map_named(item.key, item.text(0))
+            self.document.apply("Rename map", renamed)
+        except FCMError as error:
+            complain(self._tree, str(error), self._tree.visualItemRect(item).center())
+        self._listed = None
+        self.invalidate()
+
+    def _open_menu(self, at: QPoint) -> None:
+        item = self._tree.itemAt(at)
+        on_map = isinstance(item, _Item) and item.kind == "map"
+
+        def fill(menu: QMenu) -> None:
+            menu.addActions(
+                [self.studio.actions[name] for name in _MAP_COMMANDS[: 4 if on_map else 1]]
+            )
+
+        popup(self, self._tree.viewport().mapToGlobal(at), fill)
