@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from ..engine import limits
 from ..engine.errors import InvalidValueError, UnknownNameError
 from ..engine.maps import CognitiveMap, Dynamics, Scenario
+from ..engine.models.trained import TrainedModel
 from ..engine.phrases import unused_name
 from .analysis import SavedAnalysis
 from .experts import SavedPanel
@@ -79,6 +80,18 @@ class Project(Record, frozen=True):
     @property
     def maps(self) -> list[CognitiveMap]:
         return [entry.map for entry in self.entries]
+
+    def model(self, name: str) -> TrainedModel:
+        for saved in self.models:
+            if saved.name == name:
+                return saved.model
+        raise UnknownNameError.among("model", name, (saved.name for saved in self.models))
+
+    def with_model(self, model: TrainedModel, name: str) -> "Project":
+        """Append a model, with a new id and a name that no other has."""
+        model_id = max((saved.id for saved in self.models), default=0) + 1
+        name = unused_name(name, {saved.name for saved in self.models})
+        return self.replace(models=(*self.models, SavedModel(model_id, name, model)))
 
     def entry(self, map_id: int | None) -> MapEntry | None:
         return next((entry for entry in self.entries if entry.id == map_id), None)

@@ -28,7 +28,8 @@ def _remembered() -> FigureSettings:
 
 class ExportDialog(QDialog):
     def __init__(self, parent: QWidget, figure: Figure, file_format: str | None) -> None:
-        super().__init__(parent.window(), objectName="export_figure_dialog")
+        super().__init__(parent.window())
+        self.setObjectName("export_figure_dialog")
         self.setWindowTitle("Export figure")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._figure, self._owner = figure, parent.window()

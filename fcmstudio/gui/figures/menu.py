@@ -1,5 +1,7 @@
 """The actions that every figure offers."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QMenu, QWidget
 
 from ..theme import icon
@@ -16,9 +18,7 @@ def export_figure(parent: QWidget, figure: Figure, file_format: str | None = Non
 def add_figure_actions(menu: QMenu, parent: QWidget, figure: Figure) -> None:
     menu.addAction(icon("content-copy"), "Copy", lambda: copy_figure(figure))
     for kind in ("png", "svg", "pdf"):
-        menu.addAction(
-            f"Save as {kind.upper()}…", lambda kind=kind: export_figure(parent, figure, kind)
-        )
+        menu.addAction(f"Save as {kind.upper()}…", partial(export_figure, parent, figure, kind))
     menu.addAction(
         icon("table-arrow-right"),
         "Save data…",

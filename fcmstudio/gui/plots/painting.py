@@ -20,7 +20,7 @@ _SMOOTH_LINE_PIXELS = 400_000
 _ROUND_POINTS = 2_500
 _VECTOR_CELLS = 10_000
 _FADED = 0.16
-_GREY_DASHES = ([], [5, 2], [1, 2], [6, 2, 1, 2], [3, 3])
+_GREY_DASHES: tuple[list[int], ...] = ([], [5, 2], [1, 2], [6, 2, 1, 2], [3, 3])
 _CENTRED = Qt.AlignmentFlag.AlignCenter
 
 

@@ -68,9 +68,9 @@ class Sheet:
             (chart.note, "warning"),
         ):
             if text:
-                height = QFontMetricsF(font).boundingRect(QRectF(0, 0, width, 0), _WRAPPED, text)
-                self._headings.append((text, ink, QRectF(_MARGIN, top, width, height.height())))
-                top += height.height() + 4
+                room = QFontMetricsF(font).boundingRect(QRectF(0, 0, width, 0), _WRAPPED, text)
+                self._headings.append((text, ink, QRectF(_MARGIN, top, width, room.height())))
+                top += room.height() + 4
         self.legend = Legend(chart, font, width - right, legend_height) if legend_height else None
         below = self.legend.height if self.legend else 0
         self.legend_area = QRectF(_MARGIN, size.height() - below - 4, width - right, below)

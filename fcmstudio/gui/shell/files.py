@@ -1,6 +1,7 @@
 """New, Open, Save and Close, without ever losing work."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, QObject, QTimer
@@ -96,9 +97,12 @@ class Files(QObject):
         """So that the first frame shows the map. Slow work goes on with its progress showing."""
         loop, poll = QEventLoop(), QTimer(interval=2)
         jobs = [job for job in self._window.findChildren(Job) if job.running]
-        poll.timeout.connect(
-            lambda: any(job.running and job.elapsed < 2 for job in jobs) or loop.quit()
-        )
+
+        def leave_when_done() -> None:
+            if not any(job.running and job.elapsed < 2 for job in jobs):
+                loop.quit()
+
+        poll.timeout.connect(leave_when_done)
         poll.start()
         loop.exec()
         poll.stop()
@@ -151,7 +155,7 @@ class Files(QObject):
     def fill_recent_menu(self, menu: QMenu) -> None:
         menu.clear()
         for path in recent_files():
-            menu.addAction(menu_text(path.name), lambda path=path: self.open([path]))
+            menu.addAction(menu_text(path.name), partial(self.open, [path]))
         if menu.isEmpty():
             menu.addAction("No files yet").setEnabled(False)
 

@@ -12,6 +12,7 @@ from .. import commands
 from ..commands import Command
 from ..studio import Studio
 from ..theme import icon
+from ..widgets import named
 
 _TITLES = ("&File", "&Edit", "&View", "&Map", "&Simulate", "&Train", "&Help")
 
@@ -49,7 +50,7 @@ class Menus(QObject):
         return self._menus[path]
 
     def _action(self, command: Command) -> QAction:
-        action = QAction(command.text, self._studio.window, objectName=command.name)
+        action = named(QAction(command.text, self._studio.window), command.name)
         action.setCheckable(command.checked is not None)
         keys = [
             key

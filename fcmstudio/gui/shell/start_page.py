@@ -11,7 +11,7 @@ from ..pane import Pane
 from ..studio import Studio
 from ..text import tooltip
 from ..theme import icon
-from ..widgets import button, column, label, row
+from ..widgets import button, column, label, named, row
 from .files import Files
 from .recent import recent_files
 
@@ -25,7 +25,7 @@ class StartPage(Pane):
         heading = column(
             label("FCM Studio", "title"), label("Fuzzy cognitive maps", "muted"), spacing=0
         )
-        self._recent = QListWidget(objectName="recent_files", accessibleName="Recent files")
+        self._recent = named(QListWidget(), "recent_files", "Recent files")
         self._recent.setStyleSheet("QListWidget { background: transparent; }")
         self._recent.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._recent.itemActivated.connect(self._open_recent)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QToolBar, QToo
 from ..change import Change
 from ..preferences import preferences
 from ..studio import Studio
-from ..widgets import row
+from ..widgets import named, row
 from .files import Files
 from .map_switcher import MapSwitcher
 from .menus import Menus
@@ -21,7 +21,9 @@ _FIRST_SIZE = QSize(1500, 900)
 
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
-        super().__init__(objectName="main_window", acceptDrops=True)
+        super().__init__()
+        self.setObjectName("main_window")
+        self.setAcceptDrops(True)
         self.studio = studio = Studio(self)
         self.workspaces = Workspaces(self, studio)
         self.files = Files(studio)
@@ -39,6 +41,7 @@ class MainWindow(QMainWindow):
         studio.pane_requested.connect(self.workspaces.show_pane)
         studio.document.status_changed.connect(self._show_title)
         studio.document.changed.connect(self._leave_start_page)
+        studio.document.changed.connect(self._keep_aggregates_current)
         self.workspaces.switched.connect(self._show_workspace)
         self._show_title()
         self._menus.update()
@@ -47,7 +50,7 @@ class MainWindow(QMainWindow):
             self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize()))
 
     def _tool_bar(self) -> QToolBar:
-        bar = QToolBar("Tools", objectName="tool_bar", movable=False, iconSize=QSize(19, 19))
+        bar = named(QToolBar("Tools", movable=False, iconSize=QSize(19, 19)), "tool_bar")
         bar.toggleViewAction().setVisible(False)
         actions = self.studio.actions
         bar.addActions([actions[name] for name in ("new_project", "open", "save")])
@@ -55,7 +58,7 @@ class MainWindow(QMainWindow):
         bar.addActions([actions["undo"], actions["redo"]])
         switches = row(None, spacing=2)
         for name, workspace in WORKSPACES.items():
-            switch = QToolButton(objectName=f"switch_{name}")
+            switch = named(QToolButton(), f"switch_{name}")
             switch.setProperty("role", "switch")
             switch.setDefaultAction(actions[f"workspace_{name}"])
             switch.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
@@ -70,10 +73,10 @@ class MainWindow(QMainWindow):
         return bar
 
     def _add_changing_menus(self) -> None:
-        recent = QMenu("Open recent", self, objectName="recent_menu")
+        recent = named(QMenu("Open recent", self), "recent_menu")
         self._menus.menu("File", 99).insertMenu(self.studio.actions["save"], recent)
         recent.aboutToShow.connect(lambda: self.files.fill_recent_menu(recent))
-        self._panels = QMenu("Panels", self, objectName="panels_menu")
+        self._panels = named(QMenu("Panels", self), "panels_menu")
         self._menus.menu("View", 99).insertMenu(self.studio.actions["reset_layout"], self._panels)
 
     def _show_title(self) -> None:
@@ -84,6 +87,13 @@ class MainWindow(QMainWindow):
     def _leave_start_page(self, change: Change) -> None:
         if not self.workspaces.current and (change.entry or change.after.models):
             self.workspaces.show("map" if change.entry else "models")
+
+    def _keep_aggregates_current(self, change: Change) -> None:
+        """They follow their participants even if the Study workspace is never shown."""
+        if change.after.study.aggregates:
+            from ..panels.study.follower import attach
+
+            attach(self.studio)
 
     def _show_workspace(self) -> None:
         showing = self.workspaces.centre if self.workspaces.current else self._start_page

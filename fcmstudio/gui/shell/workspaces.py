@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
 from ..pane import Place
 from ..preferences import preferences
 from ..studio import Studio
-from ..widgets import column
+from ..widgets import column, named
 
 
 class Workspace(NamedTuple):
@@ -50,7 +50,8 @@ def _build(place: Place, studio: Studio) -> QWidget:
 
 class _Dock(QDockWidget):
     def __init__(self, place: Place, pane: QWidget) -> None:
-        super().__init__(place.title, objectName=place.name)
+        super().__init__(place.title)
+        self.setObjectName(place.name)
         holder = QWidget()
         holder.setLayout(column(pane))
         self.setWidget(holder)
@@ -68,7 +69,7 @@ class Workspaces(QObject):
     def __init__(self, window: QMainWindow, studio: Studio) -> None:
         super().__init__(window)
         self._window, self._studio = window, studio
-        self.centre = QTabWidget(objectName="pages", documentMode=True, tabBarAutoHide=True)
+        self.centre = named(QTabWidget(documentMode=True, tabBarAutoHide=True), "pages")
         #: "" while the start page shows.
         self.current = ""
         self._docks: dict[str, _Dock] = {}

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Literal, TypeVar
 
-from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtCore import QObject, QPoint, QSize, Qt
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFormLayout,
@@ -28,6 +28,7 @@ Action = Callable[[], object]
 Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 Tone = Literal["info", "good", "warning", "error"]
 
+_Part = TypeVar("_Part", bound=QObject)
 _Box = TypeVar("_Box", bound=QBoxLayout)
 _TONE_ICONS = {
     "info": ("information-outline", "accent"),
@@ -35,6 +36,14 @@ _TONE_ICONS = {
     "warning": ("alert-outline", "warning"),
     "error": ("alert-circle-outline", "error"),
 }
+
+
+def named(part: _Part, name: str, spoken: str = "") -> _Part:
+    """Give a stable object name, and the name that a screen reader speaks."""
+    part.setObjectName(name)
+    if spoken and isinstance(part, QWidget):
+        part.setAccessibleName(spoken)
+    return part
 
 
 def restyle(widget: QWidget, name: str, value: object) -> None:

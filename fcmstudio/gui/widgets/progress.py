@@ -58,7 +58,8 @@ class JobBar(QWidget):
 
 class _ProgressDialog(QDialog):
     def __init__(self, parent: QWidget, title: str) -> None:
-        super().__init__(parent.window(), objectName="progress_dialog")
+        super().__init__(parent.window())
+        self.setObjectName("progress_dialog")
         self.setWindowTitle("FCM Studio")
         self.setWindowModality(Qt.WindowModality.WindowModal)
         self.setMinimumWidth(380)

@@ -10,7 +10,7 @@ from ...pane import Pane
 from ...studio import Studio
 from ...text import tooltip
 from ...theme import icon
-from ...widgets import EmptyState, column, popup, row, tool_button
+from ...widgets import EmptyState, column, named, popup, row, tool_button
 from ...widgets.fields import complain
 
 _MAP_COMMANDS = ("new_map", "duplicate_map", "rename_map", "delete_map")
@@ -29,7 +29,7 @@ class ProjectTree(Pane):
         super().__init__(studio)
         self._listed: object = None
         self._items: dict[int, _Item] = {}
-        self._tree = tree = QTreeWidget(objectName="project_tree", accessibleName="Project")
+        self._tree = tree = named(QTreeWidget(), "project_tree", "Project")
         tree.setHeaderHidden(True)
         tree.setIndentation(14)
         tree.setUniformRowHeights(True)

@@ -22,7 +22,8 @@ class RunViews(QTabWidget):
         go_to: Callable[[int], object],
         set_value: Callable[[int, float], object],
     ) -> None:
-        super().__init__(objectName="run_views", documentMode=True)
+        super().__init__(documentMode=True)
+        self.setObjectName("run_views")
         self._selection, self._set_value = selection, set_value
         self._run: Run | None = None
         self._step: int | None = None

@@ -1,0 +1,150 @@
+"""Set up and start FCM Studio from a checkout, with nothing but Python 3.11 or later.
+
+python3 packaging/bootstrap.py run [FILE...]   open the application
+python3 packaging/bootstrap.py test            run every check
+python3 packaging/bootstrap.py bench [NAME...] print the benchmarks beside their baselines
+python3 packaging/bootstrap.py build           make the wheel and the one-folder program in dist/
+"""
+
+import argparse
+import ctypes
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parent
+ENVIRONMENT = ROOT / ".venv"
+PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+LINUX = sys.platform.startswith("linux")
+
+# What Qt loads on Linux, and the Debian package that has it.
+LIBRARIES = {
+    "libEGL.so.1": "libegl1",
+    "libGL.so.1": "libgl1",
+    "libX11-xcb.so.1": "libx11-xcb1",
+    "libdbus-1.so.3": "libdbus-1-3",
+    "libfontconfig.so.1": "libfontconfig1",
+    "libglib-2.0.so.0": "libglib2.0-0",
+    "libxcb-cursor.so.0": "libxcb-cursor0",
+    "libxcb-icccm.so.4": "libxcb-icccm4",
+    "libxcb-image.so.0": "libxcb-image0",
+    "libxcb-keysyms.so.1": "libxcb-keysyms1",
+    "libxcb-randr.so.0": "libxcb-randr0",
+    "libxcb-render-util.so.0": "libxcb-render-util0",
+    "libxcb-shape.so.0": "libxcb-shape0",
+    "libxcb-xfixes.so.0": "libxcb-xfixes0",
+    "libxcb-xkb.so.1": "libxcb-xkb1",
+    "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
+    "libxkbcommon.so.0": "libxkbcommon0",
+}
+TEST_PROGRAMS = {"xvfb-run": "xvfb", "xauth": "xauth"}
+
+
+def call(*command: str | Path, folder: Path = ROOT, **variables: str) -> None:
+    status = subprocess.call(list(map(str, command)), cwd=folder, env={**os.environ, **variables})
+    if status:
+        sys.exit(status)
+
+
+def can_load(library: str) -> bool:
+    try:
+        ctypes.CDLL(library)
+    except OSError:
+        return False
+    return True
+
+
+def ensure_system_packages(programs: dict[str, str]) -> None:
+    if not LINUX:
+        return
+    missing = {name: package for name, package in LIBRARIES.items() if not can_load(name)}
+    missing |= {name: package for name, package in programs.items() if not shutil.which(name)}
+    if not any(Path("/usr/share/fonts").rglob("*.[ot]t[fc]")):
+        missing["a font"] = "fonts-dejavu-core"
+    if subprocess.run([sys.executable, "-c", "import ensurepip"], capture_output=True).returncode:
+        missing["Python's venv"] = f"python{sys.version_info[0]}.{sys.version_info[1]}-venv"
+    if not missing:
+        return
+    if not shutil.which("apt-get"):
+        sys.exit(f"Install these with your system's package manager: {', '.join(missing)}")
+    install = ["apt-get", "install", "-y", "--no-install-recommends", *missing.values()]
+    prefix = [] if os.geteuid() == 0 else ["sudo"]
+    question = (
+        f"These system packages are needed: {' '.join(missing.values())}\nInstall them? [y/N] "
+    )
+    if prefix and not (sys.stdin.isatty() and input(question).lower().startswith("y")):
+        sys.exit(f"Run this, then try again: sudo {' '.join(install)}")
+    call(*prefix, "apt-get", "update")
+    call(*prefix, *install, DEBIAN_FRONTEND="noninteractive")
+
+
+def ensure_python_packages(*groups: str) -> None:
+    """Install each list of pinned versions, unless that very list is in already."""
+    if not (ENVIRONMENT / "ready").exists() or not PYTHON.exists():
+        call(sys.executable, "-m", "venv", "--clear", ENVIRONMENT)
+        (ENVIRONMENT / "ready").touch()
+    for group in groups:
+        pins, stamp = HERE / f"requirements-{group}.txt", ENVIRONMENT / f"installed-{group}"
+        digest = hashlib.sha256(pins.read_bytes()).hexdigest()
+        if not stamp.exists() or stamp.read_text() != digest:
+            print(f"Installing the packages in {pins.name}", flush=True)
+            # The peers ask for old versions of what we use, and for much that they do not need.
+            options = ["--no-deps"] if group == "bench" else []
+            call(PYTHON, "-m", "pip", "install", "--quiet", *options, "--requirement", pins)
+            stamp.write_text(digest)
+
+
+def run(arguments: list[str]) -> None:
+    ensure_system_packages({})
+    ensure_python_packages("run")
+    call(PYTHON, "-m", "fcmstudio", *arguments, folder=Path.cwd(), PYTHONPATH=str(ROOT))
+
+
+def test(arguments: list[str]) -> None:
+    ensure_system_packages(TEST_PROGRAMS)
+    ensure_python_packages("run", "test")
+    call(PYTHON, "-m", "ruff", "check", ".")
+    call(PYTHON, "-m", "ruff", "format", "--check", ".")
+    call(PYTHON.with_name("lint-imports"))
+    call(PYTHON, "-m", "mypy")
+    screen = (
+        ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1366x768x24"] if LINUX else []
+    )
+    platform = {"QT_QPA_PLATFORM": "xcb"} if LINUX else {}
+    with tempfile.TemporaryDirectory() as data:
+        launch = [*screen, str(PYTHON), "-m", "fcmstudio", "--self-test"]
+        call(*launch, folder=ROOT, FCMSTUDIO_DATA=data, **platform)
+    call(PYTHON, "-m", "pytest", "--numprocesses=2", *arguments, QT_QPA_PLATFORM="offscreen")
+
+
+def bench(arguments: list[str]) -> None:
+    ensure_system_packages({})
+    ensure_python_packages("run", "test", "bench")
+    call(PYTHON, "-m", "tests.benchmarks", *arguments)
+
+
+def build(arguments: list[str]) -> None:
+    ensure_system_packages({"objdump": "binutils"})
+    ensure_python_packages("run", "build")
+    call(PYTHON, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", "dist", ".")
+    call(PYTHON, "-m", "PyInstaller", "--noconfirm", *arguments, HERE / "fcmstudio.spec")
+
+
+def main() -> None:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("FCM Studio needs Python 3.11 or later.")
+    tasks = {task.__name__: task for task in (run, test, bench, build)}
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("task", choices=tasks)
+    tasks[parser.parse_args(sys.argv[1:2]).task](sys.argv[2:])
+
+
+if __name__ == "__main__":
+    main()
