@@ -1,0 +1,5 @@
+"""The Choquet integral: fuzzy measures, and learning them from data."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

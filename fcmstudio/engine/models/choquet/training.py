@@ -1,0 +1,231 @@
+"""From rows and settings to a Choquet model, its loss curve, and what the user must be told."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+import numpy as np
+
+from ...arrays import Floats
+from ...monitor import Monitor
+from ...phrases import count
+from ..contract import Fit
+from ..curves import LossCurve, LossLog
+from ..rows import TrainingRows
+from .families import Family, Full, TwoAdditive
+from .gradient import descend
+from .measures import Measure
+from .model import ChoquetModel
+from .scales import CLEAR_GAIN, Solution, Survey, solution
+from .settings import ChoquetSettings
+
+_LOSS = "Mean squared error"
+_POOR_SHARE = 0.25
+# Errors that differ by less than this share of the target's variance are not worth a word.
+_SLIGHT = 0.01
+
+
+def train(rows: TrainingRows, settings: ChoquetSettings, monitor: Monitor) -> tuple[Fit, list[str]]:
+    """The fit, and those of its notes that warn of a bad one."""
+    n_inputs, n_outputs = rows.X.shape[1], rows.Y.shape[1]
+    if settings.measure is not None:
+        return _evaluate(rows, settings.given_measures(n_inputs, n_outputs), monitor)
+    family = (TwoAdditive if settings.is_two_additive(n_inputs) else Full)(n_inputs)
+    survey = Survey(family, rows.X, rows.Y, monitor.part(0, 0.05, "Comparing scales"))
+    optima = []
+    for output in range(n_outputs):
+        stage = 0.05 + 0.35 * output / n_outputs, 0.05 + 0.35 * (output + 1) / n_outputs
+        optima.append(survey.solve(settings.scale, output, monitor.part(*stage, "Solving")))
+    if rows.validation is not None and len(rows.validation):
+        final, curve = _validated(rows, optima, settings, monitor.part(0.4, 1, "Training"))
+    else:
+        final, curve = _learn(optima, None, settings, monitor.part(0.4, 1, "Training"))
+    model = _model(family, optima, final)
+    errors = _errors(optima, final)
+    warnings = _warnings(errors, survey, [optimum.error for optimum in optima])
+    return Fit(model, curve, (*warnings, *_notes(model, settings, rows.names))), warnings
+
+
+def _validated(
+    rows: TrainingRows, optima: list[Solution], settings: ChoquetSettings, monitor: Monitor
+) -> tuple[Floats, LossCurve]:
+    """Draw the curves with the validation rows held out, then learn from all the rows."""
+    parts = [(rows.X[part], rows.Y[part]) for part in rows.held_out()]
+    family = optima[0].problem.family
+    problems = {
+        id(frame): [frame.problem(family, *part, monitor.part(0, 0)) for part in parts]
+        for frame in {id(optimum.frame): optimum.frame for optimum in optima}.values()
+    }
+    fitted = [
+        solution(each.frame, problems[id(each.frame)][0], each.output, monitor) for each in optima
+    ]
+    held_out = [each._replace(problem=problems[id(each.frame)][1]) for each in fitted]
+    watched, curve = _learn(fitted, held_out, settings, monitor.part(0, 0.5))
+    if settings.solver == "gradient" and monitor.stopping:
+        return watched, curve
+    final, _ = _learn(optima, None, settings, monitor.part(0.5, 1), shown=False)
+    return min(final, watched, key=lambda each: _errors(optima, each).sum()), curve
+
+
+def _learn(
+    optima: list[Solution],
+    held_out: list[Solution] | None,
+    settings: ChoquetSettings,
+    monitor: Monitor,
+    shown: bool = True,
+) -> tuple[Floats, LossCurve]:
+    family = optima[0].problem.family
+    exact = settings.solver == "exact"
+    goal = float(np.mean([optimum.error for optimum in optima]))
+    x_label = "From the plain mean (0) to the optimum (1)" if exact else "Epoch"
+    log = LossLog(monitor if shown else Monitor(), x_label, _LOSS, goal)
+
+    def record(step: int, coefficients: Floats, loss: float) -> None:
+        validation = _held_out_error(held_out, optima, coefficients) if held_out else None
+        log.add(loss, validation, step=step, detail=lambda: _model(family, optima, coefficients))
+
+    if exact:
+        best = np.array([optimum.coefficients for optimum in optima])
+        for step, coefficients in enumerate([np.tile(family.additive, (len(best), 1)), best]):
+            record(step, coefficients, _errors(optima, coefficients).mean())
+        return best, log.finish()
+
+    # The scale comes from the exact fit, so the descent is on the measure alone.
+    grams = [each.problem.gram for each in optima]
+    cross = np.array([each.problem.cross[each.output] / (each.gain or 1) for each in optima])
+    units = np.array([each.frame.target_unit[each.output] ** 2 for each in optima])
+    base = np.mean(units * [each.problem.energy[each.output] for each in optima])
+    weights = units * [each.gain**2 for each in optima] / len(optima)
+    best, least = np.empty(cross.shape), np.full(len(optima), np.inf)
+    epochs = islice(descend(family, grams, cross, settings.rate), settings.epochs + 1)
+    for epoch, (coefficients, losses) in enumerate(epochs):
+        np.copyto(best, coefficients, where=(losses < least)[:, None])
+        np.minimum(least, losses, out=least)
+        record(epoch, coefficients, max(base + weights @ losses, 0))
+        monitor.progress(epoch / settings.epochs)
+        if monitor.stopping:
+            break
+    return best, log.finish()
+
+
+def _errors(solutions: Sequence[Solution], coefficients: Floats) -> Floats:
+    """Each output's mean squared error in its own unit."""
+    return np.array(
+        [
+            each.problem.error(each.gain * row, each.output)
+            * each.frame.target_unit[each.output] ** 2
+            for each, row in zip(solutions, coefficients, strict=True)
+        ]
+    )
+
+
+def _held_out_error(
+    held_out: Sequence[Solution], fitted: Sequence[Solution], coefficients: Floats
+) -> float:
+    """The held-out rows must be judged with the shift that suits the fitted rows."""
+    errors = _errors(held_out, coefficients)
+    for k, (theirs, ours) in enumerate(zip(held_out, fitted, strict=True)):
+        scaled = ours.gain * coefficients[k]
+        bias = theirs.problem.shift(scaled, k) - ours.problem.shift(scaled, k)
+        errors[k] += (bias * ours.frame.target_unit[k]) ** 2
+    return float(errors.mean())
+
+
+def _model(family: Family, optima: Sequence[Solution], coefficients: Floats) -> ChoquetModel:
+    n, parts = family.n_inputs, []
+    for k, (optimum, row) in enumerate(zip(optima, coefficients, strict=True)):
+        frame, problem = optimum.frame, optimum.problem
+        values = family.measure(row, problem.unseen).coefficients
+        unit = frame.target_unit[k] * optimum.gain
+        middle = frame.target_origin[k]
+        middle += frame.target_unit[k] * problem.shift(optimum.gain * values, k)
+        origins, units = np.zeros(n), np.ones(n)
+        if frame.scaling == "all":  # shown from 0 to 1, which reads better than −1 to 1
+            origins, units = frame.input_origin - frame.input_unit, 2 * frame.input_unit
+            target = middle - unit, 2 * unit
+        elif frame.scaling == "target":
+            unit /= frame.input_unit[0]
+            target = middle - unit * frame.input_origin[0], unit
+        else:
+            target = 0.0, 1.0
+        undetermined = problem.undetermined | (optimum.gain == 0)
+        if isinstance(family, Full):
+            undetermined[-1] = False
+        parts.append((values, undetermined, origins, units, *target))
+    return ChoquetModel(isinstance(family, TwoAdditive), *map(np.array, zip(*parts, strict=True)))
+
+
+def _evaluate(
+    rows: TrainingRows, measures: Sequence[Measure], monitor: Monitor
+) -> tuple[Fit, list[str]]:
+    values = np.array([measure.values for measure in measures])
+    origins = np.zeros((len(values), rows.X.shape[1]))
+    unmarked = np.zeros(values.shape, dtype=bool)
+    model = ChoquetModel(
+        False, values, unmarked, origins, origins + 1, origins[:, 0], origins[:, 0] + 1
+    )
+    squares = (model.predict(rows.X, monitor) - rows.Y) ** 2
+    log = LossLog(monitor, "No training: the measure was given", _LOSS)
+    held_out = rows.validation is not None and len(rows.validation) > 0
+    parts = rows.held_out() if held_out else [slice(None)]
+    log.add(*(squares[part].mean() for part in parts), step=0, detail=lambda: model)
+    warnings = [
+        f"The given measure predicts {_target(k, len(values))} worse than its mean does. "
+        "Check that the inputs and the target share one scale."
+        for k in np.flatnonzero(squares.mean(axis=0) > rows.Y.var(axis=0)).tolist()
+    ]
+    return Fit(model, log.finish(), tuple(warnings)), warnings
+
+
+def _target(output: int, outputs: int) -> str:
+    return "the target" if outputs == 1 else f"target {output + 1}"
+
+
+def _warnings(errors: Floats, survey: Survey, optimal: Sequence[float]) -> list[str]:
+    warnings = []
+    for k, error in enumerate(errors):
+        target, variance = _target(k, len(errors)), survey.variance[k]
+        if not variance:
+            continue
+        if CLEAR_GAIN * error > optimal[k] + _SLIGHT * variance:
+            warnings.append(
+                f"For {target} the gradient solver ended at an error of {error:.3g}, short of "
+                f"the optimum of {optimal[k]:.3g}. Give it more epochs, or use the exact solver."
+            )
+        elif error > (1 - _POOR_SHARE) * variance or (
+            CLEAR_GAIN * error > survey.linear_error[k] + _SLIGHT * variance
+        ):
+            warnings.append(
+                f"A Choquet integral fits {target} poorly (R² {1 - error / variance:.2g} on the "
+                "training rows). It lies between a row's least and greatest input and never "
+                "falls as an input rises, so it needs inputs and a target on one scale."
+            )
+    return warnings
+
+
+def _notes(model: ChoquetModel, settings: ChoquetSettings, names: Sequence[str]) -> list[str]:
+    notes = []
+    outputs = len(model.measures)
+    for k in range(outputs):
+        target = _target(k, outputs)
+        if model.scaling(k) == "target":
+            notes.append(
+                f"The scale of {target} was fitted to that of the inputs: it is "
+                f"{model.target_origin[k]:.4g} + {model.target_unit[k]:.4g} × the integral."
+            )
+        elif model.scaling(k) == "all":
+            turned = [
+                names[i] if names else f"input {i + 1}"
+                for i in np.flatnonzero(model.input_unit[k] < 0).tolist()
+            ]
+            notes.append(
+                f"For {target}, each input was rescaled to run from 0 to 1."
+                + (f" Reversed, since they lower it: {', '.join(turned)}." if turned else "")
+            )
+    if model.two_additive and settings.family == "auto":
+        notes.append("The measure is 2-additive, since a full one takes at most 10 inputs.")
+    if loose := int(model.undetermined.sum()):
+        notes.append(
+            f"The rows do not determine {loose:,} of {count(model.undetermined.size, 'value')}. "
+            "Those lean toward the plain mean, and are marked."
+        )
+    return notes

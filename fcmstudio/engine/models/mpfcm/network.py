@@ -1,0 +1,223 @@
+"""A fitted MP-FCM: its scaling, its two blocks of links, and how it is pruned and drawn."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+
+from ...arrays import Bools, Floats, Ints, finite_array, read_only
+from ...errors import InvalidValueError
+from ...maps import CognitiveMap, Dynamics
+from ...monitor import UNWATCHED, Monitor
+from ...phrases import count, unused_name
+from ..contract import Predictor
+from ..moments import row_chunks
+from .inner import reason, sigmoid_of_negated
+from .settings import MPFCMSettings
+
+INPUT_GROUP, OUTPUT_GROUP = "Inputs", "Outputs"
+_MOST_PRUNING_LEVELS = 200
+
+
+class Trial(NamedTuple):
+    """One pair of phi and slope, at the number of steps that suited it best."""
+
+    phi: float
+    slope: float
+    T: int
+    training: float
+    validation: float
+
+
+class Diagnosis(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """Errors measured with validation rows held out. Each pair is (training, validation)."""
+
+    #: After 0, 1, 2, ... reasoning steps.
+    by_steps: tuple[tuple[float, float], ...] = ()
+    trials: tuple[Trial, ...] = ()
+    #: At each of the network's ``pruning_levels``.
+    by_pruning: tuple[tuple[float, float], ...] = ()
+
+
+def error_label(outputs: int) -> str:
+    return "RMSE" if outputs == 1 else "RMSE ÷ standard deviation"
+
+
+def error_weights(Y: Floats) -> Floats:
+    """Several targets may have different units, so each is then judged against its own spread."""
+    spread = Y.std(axis=0)
+    return np.ones(1) if Y.shape[1] == 1 else 1 / np.where(spread > 0, spread, 1)
+
+
+class Network(Predictor, frozen=True):
+    """Output k is ``sigmoid(output_slope * (H @ outer_weights - output_offsets))[k]``, scaled back.
+
+    H is the state after T steps from ``(x - input_origin) / input_unit``.
+    """
+
+    T: int
+    phi: float
+    slope: float
+    offset: float
+    input_origin: Floats
+    input_unit: Floats
+    target_origin: Floats
+    target_unit: Floats
+    inner_weights: Floats
+    #: The outer weights (inputs, outputs) and offsets before pruning, so that it can be undone.
+    fitted_weights: Floats
+    fitted_offsets: Floats
+    output_slope: float
+    state_mean: Floats
+    state_spread: Floats
+    #: How many of the weakest outer links are removed.
+    pruned: int = 0
+    diagnosis: Diagnosis = Diagnosis()
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        MPFCMSettings(self.T, self.phi, self.slope, self.offset, prune=self.pruned)
+        inputs, outputs = finite_array(self.fitted_weights, "Outer weights", (None, None)).shape
+        finite_array(self.inner_weights, "Inner weights", (inputs, inputs))
+        for part in (self.input_origin, self.input_unit, self.state_mean, self.state_spread):
+            finite_array(part, "The inputs' scales", (inputs,))
+        for part in (self.target_origin, self.target_unit, self.fitted_offsets):
+            finite_array(part, "The outputs' scales", (outputs,))
+        if not (
+            self.fitted_weights.size >= max(self.pruned, 1)
+            and self.input_unit.all()
+            and max(np.abs(self.inner_weights).max(), np.abs(self.fitted_weights).max()) <= 1
+            and len(self.diagnosis.by_pruning) in (0, len(self.pruning_levels))
+        ):
+            raise InvalidValueError("The parts of the MP-FCM do not fit together.")
+
+    # Predicting
+
+    def scaled(self, X: Floats) -> Floats:
+        """Inputs as the concepts' start values."""
+        starts: Floats = X - self.input_origin
+        starts /= self.input_unit
+        return starts
+
+    def states(self, X: Floats, monitor: Monitor = UNWATCHED) -> Floats:
+        """H, (rows, inputs)."""
+        states = np.empty(X.shape)
+        for chunk in row_chunks(*X.shape):
+            steps = reason(
+                self.scaled(X[chunk]), self.inner_weights, self.phi, self.slope, self.offset
+            )
+            monitor.progress(chunk.start / len(X))
+            for step, state in enumerate(islice(steps, self.T + 1)):
+                monitor.check()
+                if step == self.T:
+                    states[chunk] = state
+        return states
+
+    def outputs(self, states: Floats) -> Floats:
+        """The targets, in their own units, for given H."""
+        return self.outputs_without(states, self.pruning_order[: self.pruned])
+
+    def predict(self, X: Floats, monitor: Monitor = UNWATCHED) -> Floats:
+        return self.outputs(self.states(X, monitor))
+
+    # Pruning
+
+    @cached_property
+    def pruning_order(self) -> Ints:
+        """Places in ``fitted_weights.ravel()``, from the link that moves its output least."""
+        effects = np.abs(self.fitted_weights) * self.state_spread[:, None]
+        return read_only(np.argsort(effects, axis=None, kind="stable"))
+
+    @cached_property
+    def removed(self) -> Bools:
+        """(inputs, outputs)"""
+        removed = np.zeros(self.fitted_weights.shape, dtype=bool)
+        removed.flat[self.pruning_order[: self.pruned]] = True
+        return read_only(removed)
+
+    @cached_property
+    def outer_weights(self) -> Floats:
+        return read_only(np.where(self.removed, 0, self.fitted_weights))
+
+    @cached_property
+    def output_offsets(self) -> Floats:
+        """What a removed link contributed on average is now part of its output's offset."""
+        lost = self.state_mean @ (self.fitted_weights - self.outer_weights)
+        return read_only(self.fitted_offsets - lost)
+
+    def without_weakest(self, links: int) -> "Network":
+        """The network less this many outer links, counted from the unpruned one."""
+        return self.replace(pruned=min(links, self.fitted_weights.size))
+
+    @property
+    def pruning_levels(self) -> Ints:
+        """Every count of links that can be removed, or 201 of them spread evenly."""
+        links = self.fitted_weights.size
+        return np.linspace(0, links, min(links, _MOST_PRUNING_LEVELS) + 1).round().astype(np.intp)
+
+    def outputs_without(self, states: Floats, links: Ints) -> Floats:
+        """The targets for given H if just these outer links were removed."""
+        lost = np.zeros(self.fitted_weights.shape)
+        lost.flat[links] = self.fitted_weights.flat[links]
+        sums = states @ (self.fitted_weights - lost) - (
+            self.fitted_offsets - self.state_mean @ lost
+        )
+        return self.target_origin + self.target_unit * sigmoid_of_negated(-self.output_slope * sums)
+
+    # As a map
+
+    @property
+    def dynamics(self) -> Dynamics:
+        """Under these, the input concepts of ``to_map`` go through the model's own steps."""
+        return Dynamics(
+            rule="quasi_nonlinear",
+            phi=self.phi if self.T else 0,
+            slope=self.slope,
+            offset=self.offset,
+            max_steps=max(self.T, 1),
+            tolerance=0,
+        )
+
+    def to_map(
+        self, inputs: Sequence[str], outputs: Sequence[str], name: str = "MP-FCM"
+    ) -> CognitiveMap:
+        """Inputs, then outputs, with the inner and outer links. Its notes are ``MAP_CAVEAT``."""
+        n, m = self.fitted_weights.shape
+        if (len(inputs), len(outputs)) != (n, m):
+            raise InvalidValueError(f"Name {count(n, 'input')} and {count(m, 'output')}.")
+        names: dict[str, None] = {}
+        for wanted in (*inputs, *outputs):
+            names[unused_name(str(wanted), names)] = None
+        weights = np.zeros((n + m, n + m))
+        weights[:n] = np.hstack([self.inner_weights, self.outer_weights])
+        plain = CognitiveMap.from_matrix(names, weights, np.full(n + m, 0.5), name=name)
+        grouped = tuple(
+            concept.replace(group=INPUT_GROUP if place < n else OUTPUT_GROUP)
+            for place, concept in enumerate(plain.concepts)
+        )
+        return plain.replace(concepts=grouped, notes=MAP_CAVEAT)
+
+    def facts(self, inputs: Sequence[str], outputs: Sequence[str]) -> list[tuple[str, str]]:
+        inner, outer = map(int, map(np.count_nonzero, (self.inner_weights, self.outer_weights)))
+        lines = [
+            ("Size", f"{count(inner, 'inner link')}, {count(outer, 'outer link')}"),
+            ("Reasoning", f"{count(self.T, 'step')}, phi {self.phi:g}, slope {self.slope:g}"),
+            ("Output slope", f"{self.output_slope:.4g}"),
+        ]
+        return [*lines, ("Pruned", count(self.pruned, "link"))] if self.pruned else lines
+
+
+def weighted_error(predicted: Floats, actual: Floats, weights: Floats) -> float:
+    return float(np.sqrt(np.mean(((predicted - actual) * weights) ** 2)))
+
+
+MAP_CAVEAT = (
+    "The network of an MP-FCM. With the model's dynamics (quasi-nonlinear rule; its phi, slope, "
+    "offset and number of steps) and start values from 0 to 1, a simulation reproduces how the "
+    "input concepts act on each other. It does not reproduce the predictions: in the model the "
+    "outputs are read once, after the last step, through a slope and offsets of their own, and "
+    "are scaled back to the data's units. Use the model to predict."
+)

@@ -1,0 +1,234 @@
+"""Fitting an MP-FCM, and measuring how its error depends on its settings."""
+
+from functools import partial
+from itertools import islice, product
+
+import msgspec
+import numpy as np
+
+from ... import limits
+from ...arrays import Bools, Floats, Ints
+from ...monitor import Monitor
+from ...phrases import count
+from ..contract import Fit
+from ..curves import LossCurve, LossLog
+from ..moments import middle_and_span
+from ..rows import TrainingRows
+from .inner import given_weights, reason, weights_from_data
+from .network import Diagnosis, Network, Trial, error_label, error_weights, weighted_error
+from .outer import regress
+from .settings import SEARCH_PHIS, SEARCH_SLOPES, MPFCMSettings, curve_rows
+
+# Nearer to 0 or 1 than this, the inverse sigmoid of one target would outweigh all the others.
+_TARGET_MARGIN = 1e-6
+_TARGET_SPAN = 0.8
+# Other settings must cut the user's error by this share over the root of the validation rows:
+# among hundreds of tries, some would gain a little by chance.
+_CHANCE_GAIN = 0.4
+
+
+def train(rows: TrainingRows, settings: MPFCMSettings, monitor: Monitor) -> Fit:
+    X, Y = rows.X, rows.Y
+    limits.CONCEPTS.check(X.shape[1] + Y.shape[1], "The network")
+    match = given_weights(settings, X.shape[1], rows.names)
+    inner = match.weights if match else None
+    notes = [match.note] if match and match.note else []
+    share, probe = 0.0, None
+    if rows.validation is not None or settings.search:
+        fitted, held_out = rows.held_out()
+        if len(held_out):
+            share = 0.8 if settings.search else 0.4
+            probe = _Probe(rows, fitted, held_out, settings, inner, monitor.part(0, 0))
+        elif settings.search:
+            notes.append("There are too few rows to hold some out, so no search was made.")
+    if probe:
+        curve = probe.explore(monitor.part(0, share, "Measuring the error"))
+        notes += filter(None, [probe.outcome()])
+        settings = probe.chosen
+
+    last = monitor.part(share, 1, "Fitting")
+    network = _blank(X, Y, settings, inner, last.part(0, 0.1))
+    states = network.states(X, last.part(0.1, 0.8))
+    network = _fitted(network, states, Y, settings.fit_offset, last.part(0.8, 0.9))
+    if probe:
+        network = network.replace(diagnosis=probe.diagnose(network, last.part(0.9, 1)))
+    else:
+        log = _steps_log(monitor, Y)
+        log.add(weighted_error(network.outputs(states), Y, error_weights(Y)), step=settings.T)
+        curve = log.finish()
+    if settings.phi == 1 and settings.T and network.state_spread.max() < 1e-9:
+        notes.append(
+            "With phi at 1, every row ends in almost the same state, so little is left to "
+            "predict from. Lower phi, or take fewer steps."
+        )
+    return Fit(network.without_weakest(settings.prune), curve, tuple(notes))
+
+
+def _blank(
+    X: Floats, Y: Floats, settings: MPFCMSettings, inner: Floats | None, monitor: Monitor
+) -> Network:
+    """The network with its scales and inner weights, and no outer links yet."""
+    n, m = X.shape[1], Y.shape[1]
+    origin, unit = np.zeros(n), np.ones(n)
+    if X.min() < 0 or X.max() > 1:
+        low, high = X.min(axis=0), X.max(axis=0)
+        origin, unit = _scale(low, high, (low < 0) | (high > 1), 1.0)
+    low, high = Y.min(axis=0), Y.max(axis=0)
+    outside = (low < _TARGET_MARGIN) | (high > 1 - _TARGET_MARGIN)
+    if inner is None:
+        inner = weights_from_data(lambda chunk: (X[chunk] - origin) / unit, len(X), monitor)
+    return Network(
+        settings.T,
+        settings.phi,
+        settings.slope,
+        settings.offset,
+        origin,
+        unit,
+        *_scale(low, high, outside, _TARGET_SPAN),
+        inner_weights=inner,
+        fitted_weights=np.zeros((n, m)),
+        fitted_offsets=np.zeros(m),
+        output_slope=settings.slope,
+        state_mean=np.zeros(n),
+        state_spread=np.zeros(n),
+    )
+
+
+def _scale(low: Floats, high: Floats, outside: Bools, share: float) -> tuple[Floats, Floats]:
+    """Origins and units that put the ``outside`` columns in the middle ``share`` of 0 to 1."""
+    middle, span = middle_and_span(low, high)
+    # Beside a huge constant, half of a unit of 1 would be lost in rounding.
+    unit = np.where(low == high, np.maximum(np.abs(middle), 1), span) / share
+    origin = np.where(low == high, middle - unit / 2, low - unit * (1 - share) / 2)
+    return np.where(outside, origin, 0), np.where(outside, unit, 1)
+
+
+def _fitted(
+    blank: Network, states: Floats, Y: Floats, fit_offset: bool, monitor: Monitor
+) -> Network:
+    # The clip matters only where a target's spread is a few roundings of its size.
+    scaled = ((Y - blank.target_origin) / blank.target_unit).clip(
+        _TARGET_MARGIN, 1 - _TARGET_MARGIN
+    )
+    sums = blank.offset + np.log(scaled / (1 - scaled)) / blank.slope
+    weights, intercepts, mean, spread = regress(states, sums, fit_offset, monitor)
+    largest = max(float(np.abs(weights).max()), 1.0)
+    return blank.replace(
+        fitted_weights=weights / largest,
+        fitted_offsets=(blank.offset - intercepts) / largest,
+        output_slope=blank.slope * largest,
+        state_mean=mean,
+        state_spread=spread,
+    )
+
+
+def _steps_log(monitor: Monitor, Y: Floats) -> LossLog:
+    return LossLog(monitor, "Reasoning steps", error_label(Y.shape[1]))
+
+
+class _Probe:
+    """Fits to some of the rows, so that the others can judge each choice of settings."""
+
+    def __init__(
+        self,
+        rows: TrainingRows,
+        fitted: Ints,
+        held_out: Ints,
+        settings: MPFCMSettings,
+        inner: Floats | None,
+        monitor: Monitor,
+    ) -> None:
+        rng, most = np.random.default_rng(0), curve_rows(rows.X.shape[1])
+        parts = [rng.permutation(part)[:most] for part in (fitted, held_out)]
+        self._split = len(parts[0])
+        self._X, self._Y = rows.X[np.concatenate(parts)], rows.Y[np.concatenate(parts)]
+        self._weights = error_weights(self._Y[: self._split])
+        self._settings = self.chosen = settings
+        self._blank = _blank(
+            self._X[: self._split], self._Y[: self._split], settings, inner, monitor
+        )
+        self._diagnosis = Diagnosis()
+
+    def _fit(self, blank: Network, states: Floats, monitor: Monitor) -> Network:
+        fitted = slice(self._split)
+        return _fitted(blank, states[fitted], self._Y[fitted], self._settings.fit_offset, monitor)
+
+    def _by_steps(
+        self, phi: float, slope: float, monitor: Monitor, log: LossLog | None = None
+    ) -> list[tuple[float, float]]:
+        blank, T = self._blank.replace(phi=phi, slope=slope), self._settings.T
+        steps = reason(blank.scaled(self._X), blank.inner_weights, phi, slope, blank.offset)
+        errors = []
+        for step, states in enumerate(islice(steps, T + 1)):
+            stage = monitor.part(step / (T + 1), (step + 1) / (T + 1))
+            errors.append(self._errors(self._fit(blank, states, stage).outputs(states)))
+            if log:
+                log.add(*errors[-1], step=step, detail=lambda: blank)
+            if monitor.stopping:
+                break
+        return errors
+
+    def explore(self, monitor: Monitor) -> LossCurve:
+        """The error against steps or, in a search, against the pairs of phi and slope tried."""
+        settings = self._settings
+        if not settings.search:
+            log = _steps_log(monitor, self._Y)
+            errors = self._by_steps(settings.phi, settings.slope, monitor, log)
+            self._diagnosis = Diagnosis(tuple(errors))
+            return log.finish()
+        log = LossLog(monitor, "Pairs of phi and slope tried", error_label(self._Y.shape[1]))
+        pairs = dict.fromkeys(
+            [(settings.phi, settings.slope), *product(SEARCH_PHIS, SEARCH_SLOPES)]
+        )
+        trials: list[Trial] = []
+        shown, least = self._blank, np.inf
+        for place, (phi, slope) in enumerate(pairs):
+            stage = monitor.part(place / len(pairs), (place + 1) / len(pairs), "Searching")
+            errors = self._by_steps(phi, slope, stage)
+            steps = min(range(len(errors)), key=lambda step: errors[step][1])
+            trials.append(Trial(phi, slope, steps, *errors[steps]))
+            if not place:
+                chance = _CHANCE_GAIN / np.sqrt(len(self._X) - self._split)
+                least, by_steps = errors[-1][1] * (1 - chance), tuple(errors)
+            if errors[steps][1] < least:
+                least, by_steps = errors[steps][1], tuple(errors)
+                self.chosen = settings.replace(phi=phi, slope=slope, T=steps)
+                shown = self._blank.replace(phi=phi, slope=slope, T=steps)
+            self._diagnosis = Diagnosis(by_steps, tuple(trials))
+            log.add(*errors[steps], detail=partial(shown.replace, diagnosis=self._diagnosis))
+            if monitor.stopping:
+                break
+        return log.finish()
+
+    def outcome(self) -> str:
+        """What the search chose or, without one, a word if fewer steps would do much better."""
+        chosen = self.chosen
+        if not chosen.search:
+            errors = [validation for _, validation in self._diagnosis.by_steps]
+            steps = count(int(np.argmin(errors)), "reasoning step")
+            advice = f"The validation error is much lower after {steps}. Take fewer, or lower phi."
+            return advice if min(errors) < 0.8 * errors[-1] else ""
+        if chosen == self._settings:
+            return "The search found nothing clearly better than your settings."
+        steps = count(chosen.T, "reasoning step")
+        return f"The search chose phi {chosen.phi:g}, slope {chosen.slope:g} and {steps}."
+
+    def diagnose(self, final: Network, monitor: Monitor) -> Diagnosis:
+        """Add the errors of pruning, in the order in which ``final`` loses its links."""
+        chosen = self.chosen
+        blank = self._blank.replace(phi=chosen.phi, slope=chosen.slope, T=chosen.T)
+        states = blank.states(self._X, monitor.part(0, 0.2))
+        network = self._fit(blank, states, monitor.part(0.2, 0.3))
+        errors = []
+        for level in final.pruning_levels.tolist():
+            monitor.check()
+            predicted = network.outputs_without(states, final.pruning_order[:level])
+            errors.append(self._errors(predicted))
+        return msgspec.structs.replace(self._diagnosis, by_pruning=tuple(errors))
+
+    def _errors(self, predicted: Floats) -> tuple[float, float]:
+        split = self._split
+        return (
+            weighted_error(predicted[:split], self._Y[:split], self._weights),
+            weighted_error(predicted[split:], self._Y[split:], self._weights),
+        )
