@@ -109,7 +109,7 @@ def matching_name(name: str, names: Iterable[str]) -> str | None:
     return alike[0] if len(alike) == 1 else None
 
 
-def _column(data: Columns, name: str) -> NDArray[Any]:
+def named_column(data: Columns, name: str) -> NDArray[Any]:
     found = matching_name(name, data.keys())
     if found is None:
         raise UnknownNameError.among("column", name, map(str, data.keys()))
@@ -121,7 +121,7 @@ def _column(data: Columns, name: str) -> NDArray[Any]:
 
 def number_column(data: Columns, name: str) -> Floats:
     """A column as floats, with NaN for blanks."""
-    column = _column(data, name)
+    column = named_column(data, name)
     try:
         if column.dtype.kind in "UO":
             column = np.where(column == "", "nan", column)
@@ -139,7 +139,7 @@ def number_column(data: Columns, name: str) -> Floats:
 
 def class_column(data: Columns, name: str) -> tuple[list[str], Floats]:
     """The sorted classes of a column, and each row's place among them, or NaN for a blank."""
-    column = _column(data, name)
+    column = named_column(data, name)
     if column.dtype.kind == "f":
         present = ~np.isnan(column)
     else:

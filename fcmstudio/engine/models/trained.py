@@ -164,7 +164,7 @@ class TrainedModel(_Stored, frozen=True, dict=True):
         names = list(data.keys())
         if missing := [name for name in self.input_names if matching_name(name, names) is None]:
             raise InvalidValueError(
-                f"The model needs {_listed(missing)}, but the columns are {_listed(names)}."
+                f"The model needs {listed(missing)}, but the columns are {listed(names)}."
             )
         columns = [number_column(data, name) for name in self.input_names]
         complete = complete_rows(columns)
@@ -185,6 +185,6 @@ class TrainedModel(_Stored, frozen=True, dict=True):
         return Predictions(found, complete, outside & complete)
 
 
-def _listed(names: Sequence[str], most: int = 8) -> str:
+def listed(names: Sequence[str], most: int = 8) -> str:
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(f"“{name}”" for name in names[:most]) + more

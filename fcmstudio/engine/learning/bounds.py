@@ -1,0 +1,74 @@
+"""What is known about each link before the data are seen."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from ..arrays import Floats
+from ..errors import UnknownNameError
+from ..maps import CognitiveMap
+from ..maps.elements import checked_number
+from ..models.dataset import matching_name
+
+#: For the names of a cause and its effect, a fixed weight or one of ``RANGES``.
+LinkRules = Mapping[tuple[str, str], float | str]
+
+RANGES = {
+    "free": (-1.0, 1.0),
+    "positive": (0.0, 1.0),
+    "negative": (-1.0, 0.0),
+    "forbidden": (0.0, 0.0),
+}
+
+
+def prior_places(names: Sequence[str], prior: CognitiveMap) -> dict[int, int]:
+    """For each concept id of ``prior`` that the data have, its place among ``names``."""
+    matches = ((matching_name(name, prior.names), place) for place, name in enumerate(names))
+    return {prior.id_of(name): place for name, place in matches if name is not None}
+
+
+def rule_for(weight: float, drawn: str) -> float | str:
+    """The rule that the setting ``drawn`` gives a link of this weight."""
+    if drawn == "fixed":
+        return weight
+    if drawn == "sign" and weight:
+        return "positive" if weight > 0 else "negative"
+    return "free"
+
+
+def link_bounds(
+    names: Sequence[str],
+    prior: CognitiveMap | None,
+    rules: LinkRules,
+    drawn: str,
+    new_links: bool,
+    self_loops: bool,
+) -> tuple[Floats, Floats]:
+    """Each weight's least and greatest value. A rule overrides the prior map."""
+    size = len(names)
+    high = np.ones((size, size))
+    places = prior_places(names, prior) if prior else {}
+    if not new_links:
+        known = list(places.values())
+        high[np.ix_(known, known)] = 0
+    np.fill_diagonal(high, float(self_loops))
+    low = 0 - high
+
+    def bound(source: int, target: int, rule: float | str) -> None:
+        if not isinstance(rule, str):
+            label = f"The weight of “{names[source]}” → “{names[target]}”"
+            low[source, target] = high[source, target] = checked_number(rule, label, 1)
+        elif rule in RANGES:
+            low[source, target], high[source, target] = RANGES[rule]
+        else:
+            raise UnknownNameError.among("link rule", rule, RANGES)
+
+    for link in prior.links if prior else ():
+        if link.source in places and link.target in places:
+            bound(places[link.source], places[link.target], rule_for(link.weight, drawn))
+    place_of = {name: place for place, name in enumerate(names)}
+    for ends, rule in rules.items():
+        for unknown in (name for name in ends if name not in place_of):
+            raise UnknownNameError.among("concept", unknown, names)
+        bound(place_of[ends[0]], place_of[ends[1]], rule)
+    return low, high

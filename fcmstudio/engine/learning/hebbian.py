@@ -1,0 +1,303 @@
+"""Hebbian learning: a link grows when its two concepts are active together."""
+
+import math
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats, Ints
+from ..errors import InvalidValueError
+from ..maps import CognitiveMap, Dynamics
+from ..monitor import UNWATCHED, Monitor
+from ..phrases import count
+from ..settings import Setting, Settings
+from .scaling import Scaling, column_summary, rows_with_gaps
+from .updates import Associator, NonlinearLearner
+
+RULES = {
+    "hebb": "Basic Hebbian",
+    "oja": "Oja",
+    "generalized": "Generalized (with decay)",
+    "nonlinear": "Nonlinear (tunes drawn links)",
+}
+MOST_TRACED_LINKS = 60
+_SECONDS_BETWEEN_SHOWS = 0.04
+_AT_LIMIT = 0.999
+_STEADY = 1e-3
+
+
+def _associates(settings: "Hebbian") -> bool:
+    return settings.rule != "nonlinear"
+
+
+class Hebbian(Settings, frozen=True):
+    rule: Annotated[
+        str,
+        Setting("Rule", "Basic weights only grow; Oja and decay hold them back.", choices=RULES),
+    ] = "hebb"
+    rate: Annotated[
+        float, Setting("Rate", "How far one pattern moves a weight.", 0, 10, slider=(0.001, 0.2))
+    ] = 0.01
+    epochs: Annotated[int, Setting("Epochs", "Passes through all the patterns.", 1, 100_000)] = 10
+    decay: Annotated[
+        float,
+        Setting(
+            "Decay",
+            "How fast unused weights fade.",
+            0,
+            100,
+            applies=lambda settings: settings.rule == "generalized",
+            slider=(0, 1),
+        ),
+    ] = 0.1
+    existing_only: Annotated[
+        bool,
+        Setting("Existing links only", "No new link is drawn.", applies=_associates),
+    ] = False
+    centre: Annotated[
+        bool,
+        Setting(
+            "Centre the patterns",
+            "Learn from differences to each concept's mean, so that links can also turn negative.",
+            applies=_associates,
+        ),
+    ] = False
+    scale: Annotated[
+        bool,
+        Setting(
+            "Scale real units",
+            "A column with values outside −1 to 1 is brought to 0 to 1.",
+            advanced=True,
+        ),
+    ] = False
+
+
+class HebbianProgress(NamedTuple):
+    """The state of learning after some epochs."""
+
+    #: The ends (places in the concept order) and weights of all links, drawn or possible.
+    sources: Ints
+    targets: Ints
+    weights: Floats
+    #: The places among those of the links that moved most at first, and (epochs + 1, links).
+    traced: Ints
+    history: Floats
+    #: The Euclidean length of each epoch's change to the weights.
+    updates: Floats
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class HebbianResult:
+    before: CognitiveMap
+    map: CognitiveMap
+    settings: Hebbian
+    dynamics: Dynamics
+    progress: HebbianProgress
+    #: Turns a pattern into what the rule saw, centring included.
+    scaling: Scaling
+    #: Each concept's least and greatest value in the patterns.
+    seen: tuple[Floats, Floats]
+    #: The share of the weights that could learn and are now at −1 or 1.
+    saturated: float
+    #: Whether the outputs ended steady within their ranges; None if none were chosen.
+    reached: bool | None
+    notes: tuple[str, ...]
+
+    def __repr__(self) -> str:
+        return f"<HebbianResult: {self.summary}>"
+
+    @property
+    def updates(self) -> Floats:
+        return self.progress.updates
+
+    @property
+    def difference(self) -> Floats:
+        return self.map.weights - self.before.weights
+
+    @property
+    def summary(self) -> str:
+        new = len(self.map.links) - len(self.before.links)
+        pairs = zip(self.before.links, self.map.links, strict=False)
+        changed = sum(old.weight != learned.weight for old, learned in pairs)
+        epochs = count(len(self.updates), "epoch")
+        return f"{count(changed, 'link')} changed and {new:,} added in {epochs}"
+
+
+def train_hebbian(
+    cognitive_map: CognitiveMap,
+    patterns: ArrayLike | None = None,
+    rule: str = "hebb",
+    *,
+    dynamics: Dynamics = Dynamics(),  # noqa: B008
+    outputs: Mapping[str, tuple[float, float]] | None = None,
+    monitor: Monitor = UNWATCHED,
+    **settings: Any,
+) -> HebbianResult:
+    """Learn from (patterns, concepts), by default the start values. NaN is an unknown value.
+
+    ``settings`` are those of ``Hebbian``. The nonlinear rule steps the map under ``dynamics``,
+    and stops when the ``outputs`` are steady within their (low, high) ranges.
+    """
+    chosen = Hebbian(rule).replace(**settings)
+    size = len(cognitive_map.concepts)
+    if size < 2:
+        raise InvalidValueError("Learning needs a map with at least two concepts.")
+    measured = rows_with_gaps(
+        cognitive_map.initial if patterns is None else patterns, "Patterns", size
+    )
+    if np.isnan(measured).all():
+        raise InvalidValueError("There are no patterns to learn from.")
+    low, mean, high = column_summary(measured)
+    scaling = _scaling(chosen, low, mean, high)
+    values = scaling.to_values(measured)
+    goal = _Goal(cognitive_map, outputs or {}, scaling)
+    learner: Associator | NonlinearLearner
+    if rule == "nonlinear":
+        learner = NonlinearLearner(cognitive_map, values, chosen.rate, dynamics)
+    else:
+        learner = Associator(
+            cognitive_map, values, rule, chosen.rate, chosen.decay, chosen.existing_only
+        )
+    if not learner.learns.any():
+        raise InvalidValueError(
+            "No link can learn: self-loops and links into external concepts never change, and "
+            "these settings draw no new links. Draw some links, or choose other settings."
+        )
+
+    trace, reached = _Trace(learner), None
+    for epoch in range(chosen.epochs):
+        for pattern in range(len(values)):
+            learner.learn(pattern)
+            if trace.is_due():
+                monitor.partial(trace.progress())
+            monitor.progress((epoch + (pattern + 1) / len(values)) / chosen.epochs)
+            if monitor.stopping:
+                break
+        trace.end_epoch()
+        if isinstance(learner, NonlinearLearner) and outputs:
+            reached = goal.is_met(learner.states, learner.changes)
+        if reached or monitor.stopping:
+            break
+
+    progress = trace.progress()
+    monitor.partial(progress)
+    ids = np.array(cognitive_map.ids)
+    keys = zip(ids[progress.sources].tolist(), ids[progress.targets].tolist(), strict=True)
+    learned = cognitive_map.with_link_weights(
+        dict(zip(keys, progress.weights.tolist(), strict=True))
+    )
+    saturated = float(np.mean(np.abs(learner.weights[learner.learns]) >= _AT_LIMIT))
+    notes = _notes(chosen, saturated, reached, bool((scaling.unit != 1).any()))
+    return HebbianResult(
+        cognitive_map,
+        learned,
+        chosen,
+        dynamics,
+        progress,
+        scaling,
+        (low, high),
+        saturated,
+        reached,
+        notes,
+    )
+
+
+def _scaling(settings: Hebbian, low: Floats, mean: Floats, high: Floats) -> Scaling:
+    in_units = settings.scale & ((low < -1) | (high > 1))
+    unit = np.where(in_units & (high > low), high - low, 1.0)
+    if not (settings.centre and _associates(settings)):
+        return Scaling(np.where(in_units, low, 0.0), unit)
+    if (low == high).all():
+        raise InvalidValueError(
+            "Centring needs at least two different patterns. Add one, or turn centring off.",
+            "centre",
+        )
+    return Scaling(mean, unit)
+
+
+def _notes(
+    settings: Hebbian, saturated: float, reached: bool | None, scaled: bool
+) -> tuple[str, ...]:
+    notes = []
+    if saturated > 0.5:
+        centre = "centring the patterns, " if _associates(settings) and not settings.centre else ""
+        notes.append(
+            f"{saturated:.0%} of the weights have hit their limit of ±1, so the map no longer "
+            f"tells strong links from weak ones. Try {centre}a lower rate or fewer epochs."
+        )
+    if reached is False:
+        notes.append(
+            "The outputs did not settle within their ranges. Try more epochs or wider ranges."
+        )
+    if scaled:
+        notes.append("Columns with values outside −1 to 1 were scaled to 0 to 1.")
+    return tuple(notes)
+
+
+class _Goal:
+    """The ranges, in the patterns' units, within which the nonlinear rule may stop."""
+
+    def __init__(
+        self,
+        cognitive_map: CognitiveMap,
+        outputs: Mapping[str, tuple[float, float]],
+        scaling: Scaling,
+    ) -> None:
+        for name, (low, high) in outputs.items():
+            if not low <= high:
+                raise InvalidValueError(
+                    f"The range of “{name}” must go from low to high.", "outputs"
+                )
+        self._places = [cognitive_map.index(name) for name in outputs]
+        self._low, self._high = np.reshape(list(outputs.values()), (-1, 2)).T
+        self._scaling = scaling
+
+    def is_met(self, states: Floats, changes: Floats) -> bool:
+        levels = self._scaling.to_units(states)[:, self._places]
+        within = (levels >= self._low) & (levels <= self._high)
+        return bool(within.all() and (changes[:, self._places] < _STEADY).all())
+
+
+class _Trace:
+    """The size of each update, and the paths of the links that move most in the first epoch."""
+
+    def __init__(self, learner: Associator | NonlinearLearner) -> None:
+        self._learner = learner
+        self._previous = learner.weights.flatten()
+        self._traced = np.zeros(0, dtype=np.intp)
+        self._history = np.zeros((1, 0))
+        self._updates: list[float] = []
+        self._shown = -math.inf
+
+    def end_epoch(self) -> None:
+        weights = self._learner.weights.flatten()
+        change = np.abs(weights - self._previous)
+        if not self._updates:
+            able = np.flatnonzero(self._learner.learns)
+            self._traced = able[np.argsort(-change[able], kind="stable")[:MOST_TRACED_LINKS]]
+            self._history = self._previous[None, self._traced]
+        self._updates.append(float(np.linalg.norm(change)))
+        if len(self._updates) == len(self._history):
+            self._history = np.vstack([self._history, self._history])
+        self._history[len(self._updates)] = weights[self._traced]
+        self._previous = weights
+
+    def is_due(self) -> bool:
+        return time.monotonic() - self._shown >= _SECONDS_BETWEEN_SHOWS
+
+    def progress(self) -> HebbianProgress:
+        self._shown = time.monotonic()
+        learner = self._learner
+        history = self._history[: len(self._updates) + 1]
+        return HebbianProgress(
+            learner.sources,
+            learner.targets,
+            learner.weights.flatten(),
+            self._traced,
+            history,
+            np.array(self._updates),
+        )
