@@ -9,6 +9,7 @@ import numpy as np
 from ..engine.arrays import Bools, Floats, Ints
 from ..engine.experts import Expert, ExpertPanel, Term
 from ..engine.experts.panel import check_size
+from ..engine.experts.scale import BLANK
 from ..engine.maps import CognitiveMap, Concept, LinkKey
 from ..engine.monitor import UNWATCHED, Monitor
 from ..engine.phrases import unused_name
@@ -57,16 +58,24 @@ class Proposal:
         ends = ids[self.panel.sources[rows]].tolist(), ids[self.panel.targets[rows]].tolist()
         return list(zip(*ends, strict=True))
 
-    def row_of(self, key: LinkKey) -> int | None:
+    def rows_of(self, links: Iterable[LinkKey]) -> Ints:
+        """The place of each link whose concepts exist; -1 for one that is not rated."""
         place = self.entry.map.index_of_id
-        if key[0] not in place or key[1] not in place:
-            return None
-        row = int(self.panel.rows_of([place[key[0]]], [place[key[1]]])[0])
+        ends = [(place[a], place[b]) for a, b in links if a in place and b in place]
+        return self.panel.rows_of(*np.reshape(ends, (-1, 2)).T)
+
+    def row_of(self, link: LinkKey) -> int | None:
+        row = int(self.rows_of([link]).max(initial=-1))
         return None if row < 0 else row
 
-    def apply(self, rows: Iterable[int] | None = None) -> MapEntry:
+    def apply(self, links: Iterable[LinkKey] | None = None) -> MapEntry:
         """The entry with the combined weights in its map. Unanswered links stay as they are."""
-        chosen = np.arange(len(self.combined)) if rows is None else np.fromiter(rows, np.intp)
+        if links is None:
+            return self._applied(np.arange(len(self.combined)))
+        rows = self.rows_of(links)
+        return self._applied(rows[rows >= 0])
+
+    def _applied(self, chosen: Ints) -> MapEntry:
         chosen = chosen[self.standing[chosen] != Standing.NO_ANSWER]
         new_map, saved = self.entry.map, self.entry.panel
         if (changed := chosen[self.changes[chosen]]).size:
@@ -85,7 +94,7 @@ class Proposal:
         """
         entry = self.entry.replace(panel=self.entry.panel.with_term(term, term.name))
         bound = (self.standing == Standing.IN_STEP) & ~np.isnan(self.applied + self.current)
-        return propose(entry).apply(np.flatnonzero(bound).tolist()) if bound.any() else entry
+        return propose(entry)._applied(np.flatnonzero(bound)) if bound.any() else entry
 
 
 def propose(entry: MapEntry, monitor: Monitor = UNWATCHED) -> Proposal:
@@ -128,12 +137,24 @@ def match_concepts(names: Iterable[str], cognitive_map: CognitiveMap) -> dict[st
     }
 
 
+def would_overwrite(entry: MapEntry, survey: ExpertPanel) -> bool:
+    """Whether the survey differs from an answer that an expert of the same name has given."""
+    old = entry.panel.named(entry.map)
+    ids = match_concepts(survey.names, entry.map).values()
+    places = np.array([-1 if at is None else entry.map.index_of_id[at] for at in ids], np.intp)
+    sources, targets = places[survey.sources], places[survey.targets]
+    known = (sources >= 0) & (targets >= 0)
+    _, theirs, ours = np.intersect1d(survey.expert_names, old.expert_names, return_indices=True)
+    before = old.codes_of(sources[known], targets[known])[:, ours]
+    after = survey.with_scale(old.scale).codes[known][:, theirs]
+    return bool(((before != after) & (before != BLANK) & (after != BLANK)).any())
+
+
 def with_survey(entry: MapEntry, survey: ExpertPanel, update_namesakes: bool = True) -> MapEntry:
     """Add a survey's experts and answers, and the concepts that the map lacks.
 
-    A panel without votes takes the survey's scale if its own lacks some of the terms. An expert
-    whose name is in the panel already keeps the answers that the survey leaves blank; without
-    ``update_namesakes`` such an expert is added as another person.
+    An expert whose name is in the panel already keeps the answers that the survey leaves blank.
+    Without ``update_namesakes``, such an expert is added as another person.
     """
     saved, ids, added = entry.panel, [], list[Concept]()
     first_id = entry.map.next_id
@@ -143,8 +164,7 @@ def with_survey(entry: MapEntry, survey: ExpertPanel, update_namesakes: bool = T
             added.append(Concept(concept_id, name))
         ids.append(concept_id)
     new_map = entry.map.with_concepts(added) if added else entry.map
-    if not saved.votes and not all(map(saved.scale.find, survey.scale.names)):
-        saved = saved.replace(scale=survey.scale)
+    saved = saved.replace(scale=saved.scale_after(survey.scale))
 
     experts, columns = list(saved.experts), []
     column_of = {expert.name: column for column, expert in enumerate(experts)}

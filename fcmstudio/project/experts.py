@@ -111,6 +111,15 @@ class SavedPanel(Record, frozen=True):
         sources, targets, _ = cognitive_map.link_arrays
         return self.scale.values[panel.codes_of(sources, targets).T], panel.credibility
 
+    def count(self, answer: str) -> int:
+        """How many votes an answer has, over all links."""
+        return "".join(values_of(self.votes)).count(_SYMBOLS[self.scale.code(answer)])
+
+    def scale_after(self, surveys: Scale) -> Scale:
+        """A panel without votes takes a survey's scale, unless it has its own for those terms."""
+        is_own = self.scale != STANDARD_SCALE and all(map(self.scale.find, surveys.names))
+        return self.scale if self.votes or is_own else surveys
+
     # Votes
 
     def with_codes(self, changes: Iterable[tuple[LinkKey, int, int]]) -> "SavedPanel":

@@ -111,13 +111,26 @@ class Scale(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=True):
             raise UnknownNameError(self.complaint(answer, place))
         return code
 
-    def complaint(self, answer: object, place: str = "") -> str:
-        """The message for an unknown answer, with the nearest valid one."""
+    def expanded(self, typed: str) -> str:
+        """The one answer that ``typed`` is the initials or the start of; otherwise ``typed``."""
+        if self.find(typed) is not None:
+            return typed
+        key, labels = spelling_key(typed), (*self.names, self.labels[UNSURE])
+        initials = ["".join(word[0] for word in name.replace("_", " ").split()) for name in labels]
+        for forms, fits in ((initials, str.__eq__), (labels, str.startswith)):
+            found = [n for n, form in enumerate(forms) if fits(spelling_key(form), key)]
+            if len(found) == 1 and sum(spelling_key(n).startswith(key) for n in labels) < 2:
+                return labels[found[0]]
+        return typed
+
+    def complaint(self, answer: object, place: str = "", sign: str = "") -> str:
+        """The message for an unknown answer. A ``sign`` given elsewhere is left off the terms."""
         text = str(answer).strip()[:80]
         try:
             nearest: str | None = self.nearest(float(text)).name
         except ValueError:
-            nearest = nearest_name(text.replace("_", " "), self.labels[UNSURE:], cutoff=0)
+            valid = [label.removeprefix(sign) for label in self.labels[UNSURE:]]
+            nearest = nearest_name(text.replace("_", " "), valid, cutoff=0)
         subject = f"{place}: “{text}”" if place else f"“{text}”"
         return f"{subject} is not a term of the scale. The nearest is “{nearest}”."
 

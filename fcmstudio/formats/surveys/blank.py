@@ -1,0 +1,119 @@
+"""The workbook to send out, with the terms in a drop-down list."""
+
+import io
+from collections.abc import Sequence
+from itertools import permutations
+from pathlib import Path
+from typing import Any
+
+from ...engine import limits
+from ...engine.errors import FileError, InvalidValueError
+from ...engine.experts import STANDARD_SCALE, Scale
+from ...engine.experts.panel import check_size
+from ...engine.experts.scale import UNSURE
+from ...engine.maps import CognitiveMap
+from ...engine.monitor import UNWATCHED, Monitor
+from ..files import PathLike, write_bytes
+from ..table_export import _sheet_name as sheet_name
+from ..table_export import _write_row as write_row
+
+SCALE_HEADER = ("Term", "Weight", "Starts", "Full from", "Full to", "Ends")
+_SCALE_SHEET = "Scale"
+_TOP = 3
+_ADVICE = "Leave a cell blank, or choose “unsure”, if you cannot say."
+
+
+def write_blank_survey(
+    cognitive_map: CognitiveMap,
+    path: PathLike,
+    experts: Sequence[str] = (),
+    scale: Scale = STANDARD_SCALE,
+    layout: str = "matrix",
+    *,
+    monitor: Monitor = UNWATCHED,
+) -> None:
+    """Write an XLSX workbook with a sheet for each expert, or one for anybody.
+
+    It asks about the map's ``"links"``, all ``"pairs"`` of concepts in a list, or a ``"matrix"``.
+    The map's weights are not shown, so they sway nobody.
+    """
+    import xlsxwriter
+
+    if Path(path).suffix.lower() != ".xlsx":
+        raise FileError(f"Cannot write a survey as “{Path(path).name}”: use .xlsx.")
+    experts = [experts] if isinstance(experts, str) else list(experts) or [""]
+    header, rows = _questions(cognitive_map, layout, len(experts))
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content, {"constant_memory": True}) as workbook:
+        # As text, or Excel takes a term such as +H for a formula.
+        answer = workbook.add_format({"num_format": "@"})
+        bold = workbook.add_format({"bold": True})
+        heading = workbook.add_format(
+            {"bold": True, "text_wrap": True, "valign": "bottom", "bg_color": "#E8EEF7"}
+        )
+        first = 1 if layout == "matrix" else 2
+        source = "each row's concept" if layout == "matrix" else "the cause"
+        target = "each column's" if layout == "matrix" else "the effect"
+        question = f"How does more of {source} change {target}? {_ADVICE}"
+        taken = {"history", _SCALE_SHEET.lower()}
+        for done, expert in enumerate(experts):
+            sheet = workbook.add_worksheet(sheet_name(expert or "Answers", taken))
+            sheet.set_column(0, first - 1, _width(cognitive_map.names))
+            sheet.set_column(first, len(header) - 1, _width(scale.names), answer)
+            sheet.freeze_panes(_TOP + 1, first)
+            write_row(sheet, 0, ["Your name", expert], bold)
+            write_row(sheet, 1, [question], None)
+            write_row(sheet, _TOP, list(header), heading)
+            for index, row in enumerate(rows, _TOP + 1):
+                monitor.progress((done + (index - _TOP) / len(rows)) / len(experts))
+                write_row(sheet, index, list(row), bold if layout == "matrix" else None)
+            last = _TOP + len(rows), len(header) - 1
+            sheet.data_validation(_TOP + 1, first, *last, _drop_down(scale))
+        _write_scale(workbook.add_worksheet(_SCALE_SHEET), scale, heading)
+    write_bytes(path, content.getvalue())
+
+
+def _questions(
+    cognitive_map: CognitiveMap, layout: str, experts: int
+) -> tuple[Sequence[str], Sequence[Sequence[str]]]:
+    """The headings, and the start of each row."""
+    names = cognitive_map.names
+    if layout not in ("links", "pairs", "matrix"):
+        raise InvalidValueError(f"The layout must be links, pairs or matrix, not {layout!r}.")
+    if not (cognitive_map.links if layout == "links" else len(names) > 1):
+        needed = "a link" if layout == "links" else "two concepts"
+        raise InvalidValueError(f"The map needs {needed} before there is anything to ask.")
+    asked = len(cognitive_map.links) if layout == "links" else len(names) * (len(names) - 1)
+    check_size(experts, asked)
+    if layout == "matrix":
+        return ("Cause ↓  Effect →", *names), [(name,) for name in names]
+    limits.LINKS.check(asked, "The list")
+    if layout == "pairs":
+        return ("Cause", "Effect", "Answer"), list(permutations(names, 2))
+    sources, targets, _ = cognitive_map.link_arrays
+    ends = sorted(zip(sources.tolist(), targets.tolist(), strict=True))
+    return ("Cause", "Effect", "Answer"), [(names[cause], names[effect]) for cause, effect in ends]
+
+
+def _width(texts: Sequence[str]) -> int:
+    return min(max(18, *(len(text) + 3 for text in texts)), 45)
+
+
+def _drop_down(scale: Scale) -> dict[str, str]:
+    # A range, since a list written in place cannot hold commas or more than 255 characters.
+    return {
+        "validate": "list",
+        "source": f"={_SCALE_SHEET}!$A$2:$A${len(scale.terms) + 2}",
+        "error_title": "Not one of the terms",
+        "error_message": "Choose a term from the list, or leave the cell blank.",
+    }
+
+
+def _write_scale(sheet: Any, scale: Scale, heading: Any) -> None:
+    sheet.set_column(0, 0, _width(scale.names))
+    sheet.set_column(1, len(SCALE_HEADER) - 1, 11)
+    write_row(sheet, 0, list(SCALE_HEADER), heading)
+    for index, place in enumerate(scale.ascending, 1):
+        term = scale.terms[place]
+        write_row(sheet, index, [term.name, round(term.centroid, 4), *term.corners], None)
+    write_row(sheet, len(scale.terms) + 1, [scale.labels[UNSURE]], None)

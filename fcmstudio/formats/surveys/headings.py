@@ -1,0 +1,27 @@
+"""What the layouts share: the usual headings, and whose sheet it is."""
+
+import re
+from pathlib import Path
+
+from ..tables import Sheet
+from ..text import name_key
+
+#: How many filled rows may come before the headings.
+HEAD_ROWS = 30
+
+EXPERT = {"expert", "expertname", "name", "yourname", "participant", "respondent"}
+REMARKS = {"note", "notes", "comment", "comments", "remark", "remarks", "question"}
+
+_DEFAULT_SHEET_NAME = re.compile(
+    r"(|sheet|tabelle|feuille|feuil|hoja|blad|foglio|planilha|ark|table|answers|survey)\d*"
+)
+
+
+def expert_of(sheet: Sheet, top: int) -> str:
+    """The name beside an "Expert" cell above row ``top``, or else the sheet's or the file's."""
+    for row in sheet.rows[:top]:
+        filled = [cell for cell in row if cell]
+        if len(filled) > 1 and name_key(filled[0]) in EXPERT:
+            return filled[1]
+    unnamed = _DEFAULT_SHEET_NAME.fullmatch(name_key(sheet.name))
+    return Path(sheet.file).stem if unnamed else sheet.name

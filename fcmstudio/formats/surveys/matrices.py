@@ -1,0 +1,104 @@
+"""One expert's matrix of terms, whose rows are causes."""
+
+from collections import Counter
+from itertools import islice
+
+from ...engine.errors import nearest_name
+from ..tables import Sheet
+from ..tables.sheet import Row
+from ..text import clean_name, name_key
+from .answers import Answers
+from .headings import HEAD_ROWS, REMARKS, expert_of
+
+_Rows = list[tuple[int, Row]]
+
+
+def read_matrix(sheet: Sheet, answers: Answers) -> bool:
+    """Add the sheet's answers and return True, if it is a matrix with names across the top."""
+    filled = list(sheet.filled_rows())
+    for at, (top, header) in enumerate(islice(filled[:-1], HEAD_ROWS)):
+        below = filled[at + 1 :]
+        side = next(column for column, cell in enumerate(below[0][1]) if cell)
+        labels = [sheet.cell(index, side) for index, _ in below]
+        label_keys = set(map(name_key, filter(None, labels)))
+        # R's write.table leaves out the corner above its row names.
+        if name_key(header[0]) in label_keys and len(below[0][1]) == len(header) + 1:
+            header = ("", *header)
+        effects = {column: cell for column, cell in enumerate(header) if cell and column > side}
+        shared = label_keys.intersection(map(name_key, effects.values()))
+        if 2 * len(shared) >= len(effects) > 0 and not all(map(answers.is_term, effects.values())):
+            _add(sheet, answers, top, *_matched(sheet, answers, effects, below, side), side)
+            return True
+        effects = {column: cell for column, cell in enumerate(header) if cell}
+        if _lacks_labels(answers, effects, below):
+            rows = range(top + 1, top + 1 + len(effects))
+            _add(sheet, answers, top, dict(zip(rows, effects.values(), strict=True)), effects, -1)
+            answers.notes.append(f"{sheet.place()}: took the rows to be in the columns' order.")
+            return True
+    return False
+
+
+def _lacks_labels(answers: Answers, effects: dict[int, str], below: _Rows) -> bool:
+    """Whether the names stand over a square of terms with nothing down the side."""
+    if not len(below) == below[-1][0] - below[0][0] + 1 == len(effects) > 1:
+        return False
+    first = min(effects)
+    starts = [row[first] for _, row in below if len(row) > first and row[first]]
+    return (
+        not any(any(row[:first]) for _, row in below)
+        and not any(map(answers.is_term, effects.values()))
+        and 2 * sum(map(answers.is_term, starts)) > len(starts)
+    )
+
+
+def _matched(
+    sheet: Sheet, answers: Answers, effects: dict[int, str], below: _Rows, side: int
+) -> tuple[dict[int, str], dict[int, str]]:
+    """The concept of each row and of each column, spelt as the rows have it."""
+    headings = set(map(clean_name, effects.values()))
+    heading_keys = Counter(map(name_key, headings))
+    causes = {}
+    for index, row in below:
+        label = clean_name(sheet.cell(index, side))
+        if any(row[side + 1 :]) and not label:
+            raise sheet.error("the cause is missing.", index, side)
+        if label and (name_key(label) in heading_keys or any(row[side + 1 :])):
+            causes[index] = label
+        else:
+            answers.notes.append(f"{sheet.place()}: left out row {index + 1}, a remark.")
+    labels = set(causes.values())
+    spelling = {name_key(label): label for label in labels - headings}
+    named = {}
+    for column, cell in effects.items():
+        name, key = clean_name(cell), name_key(cell)
+        if name not in labels and heading_keys[key] == 1:
+            name = spelling.get(key, name)
+        if name in labels or key not in REMARKS:
+            named[column] = name
+    without_row = set(named.values()) - labels
+    for index, label in causes.items():
+        if without_row and label not in named.values():
+            advice = f"Did you mean “{nearest_name(label, sorted(without_row), cutoff=0)}”?"
+            raise sheet.error(f"no column is headed “{label}”. {advice}", index, side)
+    return causes, named | {column: "" for column in effects if column not in named}
+
+
+def _add(
+    sheet: Sheet,
+    answers: Answers,
+    top: int,
+    causes: dict[int, str],
+    effects: dict[int, str],
+    side: int,
+) -> None:
+    """``effects`` has an empty name for a column of remarks."""
+    ballot = answers.new_ballot(expert_of(sheet, top), sheet)
+    for name in filter(None, [*effects.values(), *causes.values()]):
+        answers.concept(name)
+    for index, cause in causes.items():
+        answers.monitor.check()
+        for column, cell in enumerate(sheet.rows[index]):
+            if cell and (effect := effects.get(column)):
+                answers.add(ballot, answers.link(cause, effect), cell, sheet, index, column)
+            elif column > side and column not in effects and cell and answers.is_term(cell):
+                raise sheet.error("this answer has no heading.", index, column)

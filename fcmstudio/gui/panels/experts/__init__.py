@@ -1,0 +1,1 @@
+"""The Experts workspace: from words to weights."""

@@ -1,0 +1,128 @@
+"""Where the experts agree and where they do not."""
+
+import numpy as np
+
+from ....engine.maps import LinkKey
+from ....project.consensus import Proposal
+from ...plots import Axis, Bars, Chart, HeatMap, Plot
+from ...studio import Studio
+from ...widgets import Choice, Column, DataTable, EmptyState, button, column, label, row
+from .desk import DeskPane
+from .looks import link_name, votes_text
+
+_VIEWS = {
+    "agreement": "Agreement on each link",
+    "link_entropy": "Entropy of each link",
+    "expert_entropy": "Entropy of each expert",
+}
+_MOST_CONCEPTS = 1_000
+
+
+def heat_map(proposal: Proposal, view: str) -> Chart:
+    """Only the causes and effects that have a value get a row or a column."""
+    panel, links = proposal.panel, proposal.panel.link_agreement
+    values = links.agreement if view == "agreement" else links.entropy
+    known = ~np.isnan(values)
+    causes, rows = np.unique(panel.sources[known], return_inverse=True)
+    effects, columns = np.unique(panel.targets[known], return_inverse=True)
+    if not known.any():
+        return Chart(empty="Agreement needs two answers about the same link.")
+    if len(causes) * len(effects) > _MOST_CONCEPTS**2:
+        return Chart(empty=f"A heat map holds up to {_MOST_CONCEPTS:,} concepts. Use the list.")
+    grid = np.full((len(causes), len(effects)), np.nan)
+    grid[rows, columns] = values[known]
+    if view == "agreement":
+        low = max(0.0, float(np.ceil(values[known].min() * 10 - 2) / 10))
+        heat = HeatMap(grid, name="Agreement", low=low, high=1, colour="good")
+    else:
+        heat = HeatMap(grid, name="Entropy (bits)", low=0, colour="negative")
+    ids = proposal.entry.map.ids
+    x, y = (
+        Axis(title, categories=[panel.names[n] for n in places], keys=[ids[n] for n in places])
+        for title, places in (("Effect", effects), ("Cause", causes))
+    )
+    return Chart(_VIEWS[view], x, y, [heat])
+
+
+def entropy_bars(proposal: Proposal) -> Chart:
+    return Chart(
+        _VIEWS["expert_entropy"],
+        Axis("Entropy (0: always the same answer)", low=0, high=1),
+        Axis("Expert", categories=proposal.panel.expert_names),
+        [Bars(proposal.panel.expert_entropy())],
+    )
+
+
+class AgreementPane(DeskPane):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio)
+        self.summary = label(wrap=True)
+        self.view = Choice(_VIEWS)
+        self.view.setAccessibleName("What the plot shows")
+        self.view.edited.connect(self.invalidate)
+        self.plot = Plot("agreement_plot")
+        self.plot.picked.connect(lambda key: self._pick([key] if isinstance(key, tuple) else []))
+        self.table = DataTable("Most disputed links")
+        self.table.picked.connect(self._pick)
+        colour = button(
+            "Colour links by agreement",
+            lambda: self.desk.show_on_canvas("agreement"),
+            "palette-outline",
+            name="colour_by_agreement",
+        )
+        heading = label("Most disputed links", "heading")
+        heading.setMinimumHeight(self.view.sizeHint().height())
+        halves = row(
+            (column(row(self.view, None), (self.plot, 1), spacing=4), 1),
+            (column(heading, (self.table, 1), spacing=4), 1),
+            spacing=10,
+        )
+        content = column(row((self.summary, 1), colour), (halves, 1), margin=8, spacing=4)
+        self._state = EmptyState(content, "handshake-outline")
+        self.setLayout(column(self._state))
+
+    def show_proposal(self, proposal: Proposal) -> None:
+        panel, links = proposal.panel, proposal.panel.link_agreement
+        if not links.answers.any():
+            self._state.show_empty(
+                "Once the experts have answered, see here where they disagree.",
+                ("Enter opinions", lambda: self.studio.show_pane("opinions")),
+            )
+            return
+        self._state.show_content()
+        self.summary.setText(str(panel.summary(0)))
+        view = self.view.value
+        self.plot.show_chart(
+            entropy_bars(proposal) if view == "expert_entropy" else heat_map(proposal, view)
+        )
+        rows = links.ranked()
+        conflicts = links.sign_conflict[rows]
+        columns = [
+            Column(
+                "Link",
+                lambda at: link_name(panel, rows[at]),
+                hint=lambda at: f"{link_name(panel, rows[at])}\n{votes_text(panel, rows[at])}",
+            ),
+            Column(
+                "Agreement",
+                links.agreement[rows],
+                "The mean, over pairs of experts, of 1 − |difference| / 2.",
+                decimals=2,
+            ),
+            Column("Entropy", links.entropy[rows], "In bits, of the answers' shares.", decimals=2),
+            Column(
+                "Sign",
+                lambda at: "conflict" if conflicts[at] else "",
+                "A conflict: some say that it is positive, and others negative.",
+                chip=lambda at: "error" if conflicts[at] else None,
+            ),
+        ]
+        self.table.show_columns(columns, proposal.keys(rows))
+
+    def show_place(self) -> None:
+        if self.desk.link not in self.table.selected_keys():
+            self.table.select_keys([self.desk.link])
+
+    def _pick(self, links: list[LinkKey]) -> None:
+        if links and self.desk.link not in links:
+            self.desk.take_link(links[0])

@@ -1,0 +1,86 @@
+"""The combined weights beside the map's, with the votes behind each."""
+
+import numpy as np
+from PySide6.QtWidgets import QCheckBox
+
+from ....engine.maps import LinkKey
+from ....engine.phrases import count
+from ....project.consensus import Proposal, Standing
+from ...studio import Studio
+from ...theme import Colour
+from ...widgets import Column, DataTable, EmptyState, button, column, label, row
+from .desk import DeskPane
+from .looks import STANDINGS, link_name, votes_text
+
+_CHIPS: dict[int, Colour] = {
+    Standing.MAP_EDITED: "warning",
+    Standing.VOTES_CHANGED: "warning",
+    Standing.NOT_APPLIED: "accent",
+    Standing.IN_STEP: "good",
+    Standing.NO_ANSWER: "faint",
+}
+
+
+class ChangesPane(DeskPane):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio)
+        self.table = DataTable("Combined weights")
+        self.table.picked.connect(self._pick)
+        self.summary = label(wrap=True)
+        self._only_changes = QCheckBox("Only changes", objectName="only_changes")
+        self._only_changes.toggled.connect(self.invalidate)
+        self._apply = button("Apply selected", self._apply_selected, name="apply_selected")
+        on_canvas = button("Show on canvas", lambda: self.desk.show_on_canvas("combined"))
+        top = row((self.summary, 1), self._only_changes, on_canvas, self._apply)
+        self._state = EmptyState(column(top, (self.table, 1), margin=8), "scale-balance")
+        self.setLayout(column(self._state))
+
+    def show_proposal(self, proposal: Proposal) -> None:
+        if not len(proposal.combined):
+            self._state.show_empty(
+                "Once the experts have answered, the weights that they give appear here.",
+                ("Enter opinions", lambda: self.studio.show_pane("opinions")),
+            )
+            return
+        self._state.show_content()
+        changes, panel = proposal.changes, proposal.panel
+        new = int((changes & np.isnan(proposal.current)).sum())
+        self.summary.setText(
+            f"Applying adds {count(new, 'link')} and changes "
+            f"{count(int(changes.sum()) - new, 'weight')}."
+            if changes.any()
+            else "Applying changes nothing."
+        )
+        rows = np.flatnonzero(changes | (not self._only_changes.isChecked()))
+        combined, current, standing = (
+            each[rows] for each in (proposal.combined, proposal.current, proposal.standing)
+        )
+        columns = [
+            Column("Link", lambda at: link_name(panel, rows[at])),
+            Column(
+                "In map", current, "The map's weight; a dash where it has no link.", signed=True
+            ),
+            Column("Combined", combined, signed=True, heat=lambda at: combined[at]),
+            Column("Change", combined - np.nan_to_num(current), signed=True),
+            Column(
+                "Status",
+                lambda at: STANDINGS[standing[at]],
+                "“Edited in the map” and “Votes changed” say what happened since it was applied.",
+                chip=lambda at: _CHIPS[standing[at]],
+            ),
+            Column("Votes", lambda at: votes_text(panel, rows[at])),
+        ]
+        self.table.show_columns(columns, proposal.keys(rows))
+
+    def show_place(self) -> None:
+        if self.desk.link not in self.table.selected_keys():
+            self.table.select_keys([self.desk.link])
+        self._apply.setEnabled(self.table.selectionModel().hasSelection())
+
+    def _pick(self, links: list[LinkKey]) -> None:
+        self._apply.setEnabled(bool(links))
+        if links and self.desk.link not in links:
+            self.desk.take_link(links[0])
+
+    def _apply_selected(self) -> None:
+        self.desk.apply(self.table.selected_keys())

@@ -1,0 +1,91 @@
+"""The experts, their credibilities, and the way in and out for surveys."""
+
+from ....engine.experts import Expert
+from ....project.consensus import Proposal
+from ...studio import Studio
+from ...widgets import Column, DataTable, EmptyState, button, column, row, tool_button
+from .desk import DeskPane
+from .surveys import export_blank_survey, import_surveys
+
+
+class RosterPane(DeskPane):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio)
+        self.table = DataTable("Experts")
+        self.table.picked.connect(self._pick)
+        self.table.delete_pressed.connect(self._remove)
+        tools = row(
+            button("Add expert", self.desk.add_expert, "plus", name="add_expert"),
+            tool_button(
+                "delete-outline", "Remove the selected experts", self._remove, "remove_expert"
+            ),
+            None,
+            tool_button("file-export-outline", "Export a blank survey…", self._export),
+            tool_button("file-import-outline", "Import surveys…", self._import),
+            spacing=2,
+        )
+        self._state = EmptyState(column((self.table, 1), tools, margin=8), "account-voice")
+        self.setLayout(column(self._state))
+
+    def show_proposal(self, proposal: Proposal) -> None:
+        panel = proposal.panel
+        if not panel.experts:
+            self._state.show_empty(
+                "Collect several people's judgements in words.",
+                ("Add expert", self.desk.add_expert),
+                ("Import surveys…", self._import),
+                ("Export blank survey…", self._export),
+            )
+            return
+        self._state.show_content()
+        names, answers = panel.expert_names, panel.answer_counts
+        columns = [
+            Column("Name", names, edit=self._rename),
+            Column(
+                "Credibility",
+                panel.credibility,
+                "An expert with 2 counts twice as much as one with 1. With 0, not at all.",
+                decimals=2,
+                edit=self._set_credibility,
+            ),
+            Column("Links", answers, "How many links the expert has answered."),
+        ]
+        self.table.show_columns(columns)
+
+    def show_place(self) -> None:
+        if self.desk.expert not in self.table.selected_keys():
+            self.table.select_keys([self.desk.expert])
+
+    def _pick(self, places: list[int]) -> None:
+        if len(places) == 1:
+            self.desk.take_expert(places[0])
+
+    def _is_current(self) -> bool:
+        """False for the moment in which a large panel's table still lists other experts."""
+        return self.shown is not None and len(self.shown.panel.experts) == len(
+            self.desk.saved.experts
+        )
+
+    def _rename(self, place: int, name: str) -> None:
+        if self._is_current():
+            saved = self.desk.saved
+            expert = Expert(" ".join(name.split()), saved.experts[place].credibility)
+            self.desk.edit("Rename expert", saved.with_expert(place, expert))
+
+    def _set_credibility(self, place: int, credibility: float) -> None:
+        if self._is_current():
+            saved = self.desk.saved
+            expert = Expert(saved.experts[place].name, credibility)
+            self.desk.edit("Set credibility", saved.with_expert(place, expert))
+
+    def _remove(self) -> None:
+        if self._is_current() and (places := self.table.selected_keys()):
+            self.table.select_keys([])
+            label = "Remove expert" if len(places) == 1 else "Remove experts"
+            self.desk.edit(label, self.desk.saved.without_experts(places))
+
+    def _import(self) -> None:
+        import_surveys(self.studio)
+
+    def _export(self) -> None:
+        export_blank_survey(self.studio)

@@ -1,0 +1,237 @@
+"""The terms and their shapes: a table to type in and a plot to drag on."""
+
+from functools import partial
+
+from ....engine.errors import FCMError
+from ....engine.experts import SCALES, Scale, Term, fuzzy_and, fuzzy_or
+from ....engine.phrases import count
+from ... import dialogs
+from ...change import Change
+from ...pane import Pane
+from ...plots import Axis, Band, Chart, Handles, Line, Mark, Plot, Rule
+from ...studio import Studio
+from ...text import number
+from ...widgets import Choice, Column, DataTable, NumberField, column, label, row, tool_button
+from .desk import Desk
+from .looks import weight_colour
+
+_PROBE, _CUSTOM, _NO_TERM = "probe", "Custom scale", -1
+_CORNERS = {
+    "a": "Where membership starts to rise from 0.",
+    "b": "Where membership reaches 1.",
+    "c": "Where membership starts to fall from 1.",
+    "d": "Where membership is back at 0.",
+}
+
+
+def scale_chart(scale: Scale, chosen: int, other: int, probe: float) -> Chart:
+    """``chosen`` has the handles. With an ``other`` term, their AND and OR are shown too."""
+    term = scale.terms[chosen]
+    marks: list[Mark] = []
+    for place in scale.ascending:
+        each = scale.terms[place]
+        colour = weight_colour(each.centroid)
+        if other == _NO_TERM or place in (chosen, other):
+            marks.append(Line(*each.outline, name=each.name, colour=colour, key=place))
+        else:
+            marks.append(Line(*each.outline, colour=colour, key=place, opacity=0.25))
+    if other == _NO_TERM:
+        x, y = term.outline
+        marks.insert(0, Band(x, 0, y, colour=weight_colour(term.centroid), opacity=0.25))
+    else:
+        for name, join, opacity in (("AND", fuzzy_and, 0.7), ("OR", fuzzy_or, 0.16)):
+            x, y = join(term, scale.terms[other])
+            marks.append(Band(x, 0, y, name=name, colour="good", opacity=opacity))
+    hints = [f"Drag to reshape “{term.name}”"] * 4
+    marks += [
+        Line([term.centroid] * 2, [0, 1], colour=weight_colour(term.centroid), dashed=True),
+        Rule(x=probe, name="probe", key=_PROBE, draggable=True),
+        Handles(*term.outline, colour="text", key=chosen, hints=hints),
+    ]
+    axes = Axis("Weight", low=-1, high=1), Axis("Membership", low=0, high=1.15)
+    return Chart("Terms of the scale", *axes, marks)
+
+
+class ScalePane(Pane):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio)
+        self._desk = Desk.of(studio)
+        self._chosen, self._other, self._probe = _NO_TERM, _NO_TERM, -0.3
+        #: The drag in hand, and the term as it was at its start.
+        self._drag: tuple[object, Term] | None = None
+        self.preset, self.compare = Choice(), Choice()
+        self.preset.setAccessibleName("Scale")
+        self.preset.edited.connect(self._use_preset)
+        self.compare.setAccessibleName("Second term, for AND and OR")
+        self.compare.edited.connect(self._compare_with)
+        self.probe = NumberField(-1, 1, 0.05)
+        self.probe.setAccessibleName("Probe")
+        self.probe.setFixedWidth(58)
+        self.probe.edited.connect(self._move_probe)
+        self.reading = label(role="muted", wrap=True)
+        self.table = DataTable("Terms")
+        self.table.picked.connect(lambda places: self._choose(next(iter(places), None)))
+        self.table.delete_pressed.connect(self._remove)
+        self.plot = Plot("scale_plot")
+        self.plot.picked.connect(self._choose)
+        self.plot.dragged.connect(self._on_drag)
+        self._remover = tool_button(
+            "delete-outline", "Remove the term", self._remove, "remove_term"
+        )
+        tools = row(
+            self.preset,
+            tool_button("plus", "Add a term", self._add, "add_term"),
+            self._remover,
+            None,
+            label("Probe", "muted"),
+            self.probe,
+            spacing=4,
+        )
+        left = column(tools, (self.table, 1), spacing=4)
+        right = column(row((self.reading, 1), self.compare), (self.plot, 1), spacing=4)
+        self.setLayout(row((left, 1), (right, 1), margin=6, spacing=8))
+
+    @property
+    def _scale(self) -> Scale:
+        return self._desk.saved.scale
+
+    def follows(self, change: Change) -> bool:
+        before = change.entry_before
+        return before is None or before.panel.scale is not self._scale
+
+    def refresh(self) -> None:
+        scale = self._scale
+        if not 0 <= self._chosen < len(scale.terms):
+            self._chosen = scale.index(scale.nearest(0.5).name)
+        if self._other >= len(scale.terms) or self._other == self._chosen:
+            self._other = _NO_TERM
+        known = next((name for name, each in SCALES.items() if each == scale), _CUSTOM)
+        self.preset.show_options({name: name for name in (*SCALES, known)})
+        self.preset.show_value(known)
+        others = {n: f"With {scale.names[n]}" for n in scale.ascending if n != self._chosen}
+        self.compare.show_options({_NO_TERM: "AND / OR with…"} | others)
+        self.compare.show_value(self._other)
+        self.probe.show_value(self._probe)
+        self._remover.setEnabled(len(scale.terms) > 1)
+        self._show_table(scale)
+        self.plot.show_chart(scale_chart(scale, self._chosen, self._other, self._probe))
+        self.reading.setText(self._reading(scale))
+
+    def _reading(self, scale: Scale) -> str:
+        term = scale.terms[self._chosen]
+        if self._other == _NO_TERM:
+            return f"“{term.name}” weighs {number(term.centroid, signed=True)}"
+        both = [float(each.membership(self._probe)) for each in (term, scale.terms[self._other])]
+        return f"At the probe: AND {min(both):.2f}, OR {max(both):.2f}"
+
+    def _show_table(self, scale: Scale) -> None:
+        terms = [scale.terms[place] for place in scale.ascending]
+        columns = [
+            Column(
+                "Term",
+                [term.name for term in terms],
+                edit=self._rename,
+                chip=lambda at: weight_colour(terms[at].centroid),
+            ),
+            *(
+                Column(
+                    title,
+                    [term.corners[corner] for term in terms],
+                    meaning,
+                    decimals=2,
+                    edit=partial(self._type_corner, corner),
+                )
+                for corner, (title, meaning) in enumerate(_CORNERS.items())
+            ),
+            Column("Weight", [term.centroid for term in terms], "The centroid of the shape."),
+            Column(
+                "Probe",
+                [float(term.membership(self._probe)) for term in terms],
+                "The term's membership at the probe line.",
+                decimals=2,
+            ),
+        ]
+        self.table.show_columns(columns, scale.ascending)
+        self.table.select_keys([self._chosen])
+
+    def _choose(self, place: object) -> None:
+        if isinstance(place, int):
+            self._chosen = place
+            self.invalidate()
+
+    def _compare_with(self, place: int) -> None:
+        self._other = place
+        self.invalidate()
+
+    def _move_probe(self, position: float) -> None:
+        self._probe = position
+        self.invalidate()
+
+    def _on_drag(self, key: object, corner: int, x: float, _y: float, gesture: object) -> None:
+        position = round(min(max(x, -1), 1), 2)
+        if key == _PROBE:
+            self._move_probe(position)
+            return
+        if self._drag is None or self._drag[0] is not gesture:
+            self._drag = gesture, self._scale.terms[self._chosen]
+        term = self._drag[1]
+        # A triangle's two top corners share one handle, so the direction tells them apart.
+        if corner in (1, 2) and term.b == term.c:
+            corner = 1 if position < term.b else 2
+        self._reshape(term.with_corner(corner, position), gesture)
+
+    def _type_corner(self, corner: int, place: int, position: float) -> None:
+        self._reshape(self._scale.terms[place].with_corner(corner, position))
+
+    def _reshape(self, term: Term, gesture: object = None) -> None:
+        desk, words = self._desk, f"Reshape “{term.name}”"
+        if desk.saved.applied:
+            desk.edit_weights(words, lambda proposal: proposal.with_reshaped(term), gesture)
+        else:
+            desk.edit(words, desk.saved.with_term(term, term.name), gesture)
+
+    def _rename(self, place: int, name: str) -> None:
+        term = self._scale.terms[place]
+        self._desk.edit("Rename term", self._desk.saved.with_term(term.renamed(name), term.name))
+
+    def _add(self) -> None:
+        try:
+            self._desk.edit("Add term", self._desk.saved.with_term(self._scale.suggested_term()))
+        except FCMError as error:
+            self.studio.show_error(error)
+            return
+        self._choose(len(self._scale.terms) - 1)
+        self.refresh_if_stale()
+        self.table.setFocus()
+        for cell in self.table.selectionModel().selectedRows()[:1]:
+            self.table.setCurrentIndex(cell)
+            self.table.edit(cell)
+
+    def _remove(self) -> None:
+        scale, saved = self._scale, self._desk.saved
+        if len(scale.terms) == 1:
+            return
+        term, heir = scale.terms[self._chosen], ""
+        if votes := saved.count(term.name):
+            nearest = scale.without(term.name).nearest(term.centroid).name
+            detail = f"It has {count(votes, 'vote')}. The nearest other term is “{nearest}”."
+            move, clear = "Move the votes there", "Leave them unanswered"
+            answer = dialogs.ask(self, f"Remove “{term.name}”?", detail, [move, clear])
+            if answer is None:
+                return
+            heir = nearest if answer == move else ""
+        self._other = _NO_TERM
+        self._desk.edit("Remove term", saved.without_term(term.name, heir))
+
+    def _use_preset(self, name: str) -> None:
+        scale, saved = SCALES.get(name, self._scale), self._desk.saved
+        moves = [
+            f"{old} → {scale.labels[new]}"
+            for old, new in zip(saved.scale.labels, saved.scale.codes_on(scale), strict=True)
+            if old != scale.labels[new] and saved.count(old)
+        ]
+        detail = "Votes move to the nearest term:\n" + "\n".join(moves[:12])
+        if not moves or dialogs.ask(self, "Change the scale?", detail, ["Change"]):
+            self._chosen = self._other = _NO_TERM
+            self._desk.edit("Change scale", saved.with_scale(scale))
+        self.invalidate()
