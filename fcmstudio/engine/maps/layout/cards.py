@@ -15,11 +15,11 @@ from ..cognitive_map import CognitiveMap
 
 FONT_SIZE = 16
 LINE_HEIGHT = 19
-PADDING = (11, 9)
+PADDING = (10, 8)
 NARROWEST = 68
 MOST_LINES = 4
 #: Text widths to try in turn, each with the number of lines that it may take.
-_WRAPS = ((100, 1), (112, 2), (132, 3), (176, MOST_LINES))
+_WRAPS = ((116, 1), (128, 2), (148, 3), (176, MOST_LINES))
 _LONGEST_NAME = 200
 
 #: Widths of a typical sans-serif face, as shares of the font size.

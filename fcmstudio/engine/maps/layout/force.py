@@ -11,16 +11,20 @@ _STEPS = 160
 #: In a larger map each card is repelled by a fresh sample of this many, so time stays linear.
 _REPELLERS = 256
 #: Cards, screens and pages are all wider than they are tall.
-_GRAVITY = np.array([0.85, 1.15])
-_STRETCH = np.array([1.7, 1.0])
-_FILLED = (0.13, 0.24)
+_ASPECT = 1.45
+#: The share of the map that cards cover, in a small and in a large map.
+_FILLED = (0.11, 0.2)
 
 
 def force_layout(sizes: Floats, links: LinkArrays, monitor: Monitor) -> Floats:
     count = len(sizes)
     if count < 2:
         return np.zeros((count, 2))
-    points = relaxed(count, links, monitor.part(0, 0.8)) * _STRETCH
+    points = relaxed(count, links, monitor.part(0, 0.8))
+    # The long way lies across, and the whole is stretched or squeezed toward the usual aspect.
+    spreads, axes = np.linalg.eigh(np.cov(points.T))
+    narrow, wide = np.sqrt(np.maximum(spreads, 1e-9))
+    points = points @ axes[:, ::-1] * (np.clip(_ASPECT * narrow / wide, 0.8, 1.6), 1)
     # A small map can afford long links with room for their weights.
     filled = float(np.interp(count, (8, 60), _FILLED))
     centres = points * spread_to(points, sizes, filled)
@@ -50,7 +54,7 @@ def relaxed(count: int, links: LinkArrays, monitor: Monitor) -> Floats:
         points += 0.5 * pull(points) / np.maximum(degree, 1)[:, None]
         points = np.linalg.qr(points - points.mean(axis=0))[0]
     points = points * count / 2 + random.normal(scale=0.2, size=(count, 2))
-    gravity = _GRAVITY * np.interp(count, (10, 200), (0.5, 0.25))
+    gravity = np.interp(count, (10, 200), (0.7, 0.3))
     for step, limit in enumerate(np.geomspace(np.sqrt(count) / 2, 0.02, _STEPS)):
         monitor.progress(step / _STEPS)
         sample = points[random.permutation(count)[:_REPELLERS]]

@@ -63,7 +63,9 @@ def with_all_placed(
     centres = positions(cognitive_map)
     given = np.asarray(~np.isnan(centres[:, 0]))
     # A file that gives several concepts the very same spot has really placed only one there.
-    placed = given & np.isin(np.arange(len(given)), np.unique(centres, axis=0, return_index=True)[1])
+    placed = given & np.isin(
+        np.arange(len(given)), np.unique(centres, axis=0, return_index=True)[1]
+    )
     if placed.sum() < 2 and given.sum() != 1:
         return lay_out(cognitive_map, "force", sizes, monitor)
     extents = _checked_sizes(cognitive_map, sizes)
