@@ -39,6 +39,13 @@ def encoding_of(content: bytes, file: str) -> str:
     return match.encoding
 
 
+def decoded(content: bytes, encoding: str, file: str) -> str:
+    try:
+        return content.decode(encoding).removeprefix("\ufeff")
+    except UnicodeError as error:
+        raise FormatError(f"“{file}” is cut short, or not text in {encoding}.") from error
+
+
 def clean_name(text: str) -> str:
     """On one line, without padding or invisible characters, and with accents composed."""
     return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", text).split()))

@@ -1,0 +1,274 @@
+"""A square matrix whose rows are causes."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any
+
+from ...engine import limits
+from ...engine.maps import CognitiveMap
+from ...engine.monitor import Monitor
+from ...project import MapEntry
+from ..tables import Sheet, parse_number
+from ..text import clean_name, name_key
+from .draft import Cell, Draft, add_remark, quoted, strength
+from .headings import concept_role, is_summary
+from .matrix_search import Corner, pair_names, unlabelled_rows
+from .report import Area, ImportOptions, Reading, Remark
+
+_NO_LINK = frozenset(["", "0", "0.0", "0.00", "0,0", "0,00"])
+_ROWS_BESIDE = 1000
+
+
+class MatrixReader:
+    def __init__(self, sheet: Sheet, corner: Corner, options: ImportOptions) -> None:
+        self._sheet, self._corner, self._options = sheet, corner, options
+        self._reading = Reading(sheet, "Matrix")
+        # Under a header without a corner cell, each column is one to the right of its name.
+        self._offset = int(corner.first_column == corner.labels)
+        header = sheet.rows[corner.header]
+        self._first = corner.first_column + self._offset
+        self._headings = {
+            at + self._offset: text
+            for at, text in enumerate(header)
+            if text and at >= corner.first_column
+        }
+        self._labels: dict[int, str] = {}
+        #: For a row whose name was split at its commas, how far its weights were pushed.
+        self._shifts: dict[int, int] = {}
+        #: The column and the row of each concept; one of them may be missing.
+        self._concepts: list[tuple[int | None, int | None]] = []
+        self._detail_columns: dict[int, str] = {}
+        self._start_row: int | None = None
+
+    def _note(self, text: str, row: int | None, column: int | None) -> None:
+        add_remark(self._reading.notes, Remark(text, row, column))
+
+    def _problem(self, text: str, row: int | None, column: int | None, remedy: str = "") -> None:
+        add_remark(self._reading.problems, Remark(text, row, column, remedy))
+
+    def read(self, name: str, monitor: Monitor) -> Reading:
+        if len(self._headings) > limits.CONCEPTS.most + 20:
+            limits.CONCEPTS.check(len(self._headings), f"The map in {self._sheet.place()}")
+        if self._corner.labels is None:
+            self._pair_by_position()
+        else:
+            self._pair_by_name(self._corner.labels, monitor)
+        texts, cells = zip(*map(self._name, self._concepts), strict=True)
+        draft = Draft(self._reading, self._options, texts, cells)
+        self._read_weights(draft, monitor)
+        self._reading.entries.append(MapEntry(draft.finish(name)))
+        columns = {column for column, _ in self._concepts if column is not None}
+        rows = {row for _, row in self._concepts} | {self._start_row}
+        self._reading.area = Area(
+            self._corner.header,
+            frozenset(row for row in rows if row is not None),
+            frozenset(() if self._corner.labels is None else [self._corner.labels]),
+            frozenset(columns | self._detail_columns.keys()),
+        )
+        return self._reading
+
+    def _name(self, concept: tuple[int | None, int | None]) -> tuple[str, Cell]:
+        """The header's spelling, unless another program may have rewritten it."""
+        column, row = concept
+        heading = self._headings.get(-1 if column is None else column, "")
+        label = self._labels.get(-1 if row is None else row, "")
+        if label and clean_name(label).casefold() != clean_name(heading).casefold():
+            if heading and "." not in heading and heading != f"X{label}":
+                text = f"The row {quoted(label)} was matched with the column {quoted(heading)}."
+                self._note(text, row, self._corner.labels)
+            return label, (row, self._corner.labels)
+        return heading, (self._corner.header, column)
+
+    def _pair_by_position(self) -> None:
+        columns = [
+            at
+            for at, text in self._headings.items()
+            if not (concept_role(text) or is_summary(text))
+        ]
+        rows = unlabelled_rows(self._sheet, self._corner.header, columns)
+        self._concepts = list(zip(columns, rows, strict=True))
+        self._note("The rows have no names, and were read in the columns' order.", rows[0], None)
+        self._settle_columns(rows)
+
+    def _pair_by_name(self, label_column: int, monitor: Monitor) -> None:
+        sheet = self._sheet
+        below = sheet.filled_rows(self._corner.header + 1)
+        rows = [index for index, _ in islice(below, limits.CONCEPTS.most + _ROWS_BESIDE)]
+        self._labels = {row: text for row in rows if (text := sheet.cell(row, label_column))}
+        self._rejoin_split_names(label_column)
+        paired = pair_names(self._headings, self._labels)
+        monitor.check()
+        in_step = len({row - column for column, row in paired.items()}) == 1
+        if in_step:
+            paired.update(self._nameless(paired))
+        else:
+            self._refuse_repeats(paired)
+        self._concepts = sorted(paired.items())
+        if len(paired) > 1 and (gap := self._gap_after(max(paired.values()))) is not None:
+            rows = [row for row in rows if row < gap] if self._all_paired(paired) else rows
+        self._settle_columns(list(paired.values()))
+        monitor.check()
+        used = set(paired.values())
+        for row in rows:
+            if row not in used:
+                self._settle_row(row, label_column)
+        self._check_ends(sorted(used))
+
+    def _gap_after(self, row: int) -> int | None:
+        rows = self._sheet.rows
+        return next((at for at in range(row, len(rows)) if not any(rows[at])), None)
+
+    def _all_paired(self, paired: dict[int, int]) -> bool:
+        """If so, whatever follows a blank row is another table."""
+        return all(
+            at in paired or concept_role(text) or is_summary(text)
+            for at, text in self._headings.items()
+        )
+
+    def _rejoin_split_names(self, label_column: int) -> None:
+        """Mend rows that a program split at the commas in their names."""
+        wanted = {name_key(text): text for text in self._headings.values() if "," in text}
+        whole = set(map(name_key, self._labels.values()))
+        for row in self._labels if wanted else ():
+            for shift in range(1, 6):
+                parts = self._sheet.rows[row][label_column : label_column + shift + 1]
+                key = name_key("".join(parts))
+                if key in wanted and key not in whole and parts[-1]:
+                    self._labels[row], self._shifts[row] = wanted[key], shift
+                    self._note(
+                        f"The name {quoted(wanted[key])} was split at a comma, which pushed its "
+                        "row to the right. The row was moved back.",
+                        row,
+                        label_column,
+                    )
+                    break
+
+    def _nameless(self, paired: dict[int, int]) -> dict[int, int]:
+        """Concepts with no name, whose blank heading and blank label keep step with the rest."""
+        column, row = next(iter(paired.items()))
+        step = row - column
+        return {
+            at: at + step
+            for at in range(self._first, len(self._sheet.rows[self._corner.header]))
+            if at not in self._headings
+            and at + step not in self._labels
+            and at + step > self._corner.header
+            and at <= max(paired) + 50
+            and (self._has_numbers(at + step) or self._column_has_numbers(at, paired.values()))
+            and (at < max(paired) or self._is_square_to(at, step))
+        }
+
+    def _is_square_to(self, column: int, step: int) -> bool:
+        """Whether a last, nameless row and column belong to the matrix, and are not its sums."""
+        rows = self._sheet.rows
+        row = rows[column + step] if column + step < len(rows) else ()
+        return len(row) > column and "" in row[self._first : column + 1] and self._offset == 0
+
+    def _refuse_repeats(self, paired: dict[int, int]) -> None:
+        """Rows in another order cannot be told apart if they have one name."""
+        ordered = [paired[at] for at in sorted(paired)]
+        if ordered == sorted(ordered):
+            return
+        uses = Counter(self._labels[row] for row in ordered)
+        for row in ordered:
+            if uses[self._labels[row]] > 1:
+                text = f"More than one row is named {quoted(self._labels[row])}. Rename one."
+                self._problem(text, row, self._corner.labels)
+
+    def _has_numbers(self, row: int) -> bool:
+        cells = self._sheet.rows[row][self._first :] if row < len(self._sheet.rows) else ()
+        return any(strength(cell) is not None for cell in cells if cell)
+
+    def _column_has_numbers(self, column: int, rows: Iterable[int]) -> bool:
+        cells = (self._cell(row, column) for row in rows)
+        return any(strength(cell) is not None for cell in cells if cell)
+
+    def _cell(self, row: int, column: int) -> str:
+        return self._sheet.cell(row, column + self._shifts.get(row, 0))
+
+    def _settle_columns(self, rows: list[int]) -> None:
+        """Decide about each column that has no row."""
+        header = self._corner.header
+        used = {column for column, _ in self._concepts if column is not None}
+        last = max(used, default=self._first)
+        width = max((len(self._sheet.rows[row]) for row in rows), default=0)
+        beside = False
+        for column in range(self._first, max(width, max(self._headings) + 1)):
+            if column in used:
+                continue
+            heading = self._headings.get(column, "")
+            cells = [cell for row in rows if (cell := self._cell(row, column))]
+            numbers = sum(parse_number(cell) is not None for cell in cells)
+            if not heading and not cells:
+                beside = beside or column > last
+            elif role := concept_role(heading):
+                self._detail_columns[column] = role
+            elif beside or is_summary(heading) or 2 * numbers < len(cells):
+                self._note(f"Left out the column {quoted(heading or cells[0])}.", header, column)
+            elif not heading:
+                row = next(row for row in rows if self._cell(row, column))
+                text = f"{quoted(cells[0])} is in a column with no name. Its row may have slipped."
+                self._problem(text, row, column)
+            else:
+                self._unmatched(f"The column {quoted(heading)} has no row", column, None)
+
+    def _settle_row(self, row: int, label_column: int) -> None:
+        """Decide about a row that has no column. Those left alone are listed as left out."""
+        label = self._labels.get(row, "")
+        if concept_role(label) == "initial":
+            self._start_row = row
+        elif is_summary(label) or not self._has_numbers(row):
+            return
+        elif not label:
+            self._problem("This row has weights but no name.", row, label_column)
+        else:
+            self._unmatched(f"The row {quoted(label)} has no column", None, row)
+
+    def _unmatched(self, finding: str, column: int | None, row: int | None) -> None:
+        cell = (self._corner.header, column) if row is None else (row, self._corner.labels)
+        if self._options.keep_unmatched:
+            self._concepts.append((column, row))
+            self._note(f"{finding} of that name, and was kept as a concept.", *cell)
+        else:
+            self._problem(f"{finding} of that name.", *cell, "keep_unmatched")
+
+    def _check_ends(self, rows: list[int]) -> None:
+        """A text file that was cut short ends in the middle of a row."""
+        lengths = [len(self._sheet.rows[row]) for row in rows]
+        if (
+            len(rows) > 1
+            and rows[-1] == len(self._sheet.rows) - 1
+            and lengths[-1] <= max(self._headings) < min(lengths[:-1])
+        ):
+            text = "This row ends early. The file may be cut short."
+            self._problem(text, rows[-1], lengths[-1])
+
+    def _read_weights(self, draft: Draft, monitor: Monitor) -> None:
+        targets = {at: index for index, (at, _) in enumerate(self._concepts) if at is not None}
+        for source, (column, row) in enumerate(self._concepts):
+            monitor.progress(source / len(self._concepts))
+            if column is not None and self._start_row is not None:
+                start = self._cell(self._start_row, column)
+                draft.describe(source, "initial", start, (self._start_row, column))
+            if row is None:
+                continue
+            shift = self._shifts.get(row, 0)
+            cells = enumerate(self._sheet.rows[row][shift:])
+            for at, text in [(at, text) for at, text in cells if text not in _NO_LINK]:
+                if at in targets:
+                    weight = draft.weight(text, source, targets[at], (row, at + shift))
+                    draft.link(source, targets[at], weight or None, (row, at + shift))
+            for at, role in self._detail_columns.items():
+                draft.describe(source, role, self._cell(row, at), (row, at + shift))
+
+
+def matrix_table(cognitive_map: CognitiveMap) -> tuple[list[str], Iterator[list[Any]]]:
+    marks_external = bool(cognitive_map.external.any())
+
+    def rows() -> Iterator[list[Any]]:
+        for concept, weights in zip(cognitive_map.concepts, cognitive_map.weights, strict=True):
+            row: list[Any] = [concept.name, *(weight or 0 for weight in weights.tolist())]
+            yield row + [concept.external] * marks_external
+
+    return ["", *cognitive_map.names] + ["external"] * marks_external, rows()

@@ -1,0 +1,61 @@
+"""Deciding whether a sheet is a matrix, an edge list, or no map at all."""
+
+import re
+from pathlib import PurePath
+
+from ...engine.monitor import Monitor
+from ...engine.phrases import count
+from ..tables import Sheet
+from .draft import add_remark, quoted
+from .edge_list import Columns, EdgeListReader, find_columns, guess_columns
+from .matrix import MatrixReader
+from .matrix_search import Corner, find_corner
+from .report import ImportOptions, Reading, Remark
+
+_DEFAULT_NAME = re.compile(r"(sheet|tabelle|feuil|feuille|hoja|blad|ark|foglio|planilha) ?1?", re.I)
+
+
+def read_sheet(sheet: Sheet, options: ImportOptions, monitor: Monitor) -> Reading:
+    name = sheet.name
+    if not name or _DEFAULT_NAME.fullmatch(name):
+        name = PurePath(sheet.file).stem or "Pasted map"
+    columns = find_columns(sheet)
+    corner = find_corner(sheet, monitor.part(0, 0.1))
+    if corner and (columns is None or _are_concepts(sheet, columns, corner)):
+        reading = MatrixReader(sheet, corner, options).read(name, monitor.part(0.1, 1))
+    elif columns := columns or guess_columns(sheet):
+        reading = EdgeListReader(sheet, columns, options).read(name, monitor.part(0.1, 1))
+    else:
+        return Reading(sheet)
+    if reading.area.rows:
+        _list_rows_left_out(sheet, reading, monitor)
+    return reading
+
+
+def _are_concepts(sheet: Sheet, columns: Columns, corner: Corner) -> bool:
+    """Whether the words that look like an edge list's header belong to a matrix."""
+    if corner.labels is None or columns.header is None:
+        return False
+    if columns.header != corner.header:
+        # Such as "From" and "To" written beside and above the names.
+        return abs(columns.header - corner.header) == 1 and columns.header < corner.header
+    labels = {sheet.cell(row, corner.labels) for row in range(corner.header + 1, len(sheet.rows))}
+    names = [text for text in sheet.rows[corner.header][corner.first_column :] if text]
+    return sum(name in labels for name in names) >= max(2, len(names) - 1)
+
+
+def _list_rows_left_out(sheet: Sheet, reading: Reading, monitor: Monitor) -> None:
+    """One note for each run of filled rows that had no use."""
+    accounted = {reading.area.header, *(problem.row for problem in reading.problems)}
+    runs: list[list[int]] = []
+    for index, _ in sheet.filled_rows():
+        monitor.check()
+        if index not in reading.area.rows and index not in accounted:
+            if runs and runs[-1][1] == index - 1:
+                runs[-1][1] = index
+            else:
+                runs.append([index, index])
+    for first, last in runs:
+        column, text = next((at, cell) for at, cell in enumerate(sheet.rows[first]) if cell)
+        rows = "the row that starts" if first == last else f"{count(last - first + 1, 'row')} from"
+        add_remark(reading.notes, Remark(f"Left out {rows} {quoted(text)}.", first, column))
