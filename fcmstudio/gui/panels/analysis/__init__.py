@@ -1,0 +1,1 @@
+"""The Analyse workspace: one dock beside the canvas, with a view for each question."""

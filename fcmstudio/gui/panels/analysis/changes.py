@@ -1,0 +1,138 @@
+"""What one scenario changes, as a chart, a table and an overlay."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ....engine.analysis import ScenarioResult
+from ....engine.analysis.levels import directions
+from ....engine.arrays import Floats, Ints
+from ....engine.maps import Dynamics, one_equilibrium
+from ....engine.phrases import count
+from ...overlay import Overlay
+from ...plots import Axis, Bars, Chart
+from ...text import number
+from ...widgets import Column
+from .report import (
+    CHANGE_AXIS,
+    OUTCOME_WORDS,
+    Report,
+    change_overlay,
+    concept_axis,
+    concept_table,
+    decimals_for,
+    largest_first,
+    span_text,
+)
+
+
+def scenario_overlay(result: ScenarioResult, changes: Floats | None = None) -> Overlay:
+    """The scenario's levers and its changes; each concept's range if there are no changes."""
+    shown, scenario = result.map, result.scenario
+    held = {
+        shown.id_of(name): f"held at {number(level, 2)}" for name, level in scenario.hold.items()
+    }
+    if result.settled or changes is not None:
+        overlay = change_overlay(
+            shown, result.change if changes is None else changes, scenario.name, held
+        )
+    else:
+        spans = map(span_text, result.after.low.tolist(), result.after.high.tolist())
+        overlay = Overlay(
+            captions=dict(zip(shown.ids, spans, strict=True)) | held,
+            title=f"{scenario.name}: values, not changes ({OUTCOME_WORDS[result.outcome]})",
+        )
+    weights = {
+        (shown.id_of(a), shown.id_of(b)): weight for (a, b), weight in scenario.links.items()
+    }
+    return replace(
+        overlay,
+        concept_colours=dict.fromkeys(held, "good"),
+        link_weights=weights,
+        link_colours=dict.fromkeys(weights, "good"),
+        link_captions={
+            key: number(weight, 2, True) if weight else "cut" for key, weight in weights.items()
+        },
+        legend=(*overlay.legend, *([("Set by the scenario", "good")] if held or weights else [])),
+    )
+
+
+def affected(result: ScenarioResult, changes: Floats, dynamics: Dynamics) -> Ints:
+    """The concepts that change without being held, from the largest rise to the largest fall."""
+    moved = np.abs(directions(changes, dynamics)) > 0
+    moved[[result.map.index(name) for name in result.scenario.hold]] = False
+    order = np.argsort(-changes, kind="stable")
+    return order[moved[order]]
+
+
+def scenario_report(result: ScenarioResult, dynamics: Dynamics) -> Report:
+    if not result.settled:
+        return ranges_report(result)
+    shown, scenario, change = result.map, result.scenario, result.change
+    order = affected(result, change, dynamics)
+    decimals = decimals_for(change[order])
+    table = concept_table(
+        shown,
+        largest_first(change),
+        Column("Baseline", result.baseline, "Where the unchanged map settles.", decimals),
+        Column("Scenario", result.final, "Where it settles under this scenario.", decimals),
+        Column("Change", change, "Scenario − baseline.", decimals, signed=True),
+        Column("Held", ["held" if name in scenario.hold else "" for name in shown.names]),
+    )
+    # With bars at both ends of a long list, the largest falls would be out of sight.
+    order = order[largest_first(change[order])]
+    captions = [number(value, decimals, True) for value in change[order].tolist()]
+    chart = Chart(
+        scenario.name,
+        CHANGE_AXIS,
+        concept_axis(shown, order),
+        [Bars(change[order], signed=True, captions=captions)] if len(order) else [],
+        empty="No other concept changes." if scenario.hold else "No concept changes.",
+        data=table.data,
+    )
+    rises = int((change[order] > 0).sum())
+    message = f"{result.summary}. {count(rises, 'concept rises', 'concepts rise')}, and "
+    message += f"{count(len(order) - rises, 'falls', 'fall')}."
+    if scenario.start and not len(order):
+        test = one_equilibrium(scenario.changed_map(shown), dynamics)
+        reason = test.summary if test else "The map forgets these start values."
+        message = f"{reason} Hold a concept to see a lasting effect."
+    return Report({"Chart": chart, "Table": table}, message, overlay=scenario_overlay(result))
+
+
+def ranges_report(result: ScenarioResult) -> Report:
+    """For runs without an equilibrium: each concept's range, in the map's order."""
+    shown, order = result.map, range(len(result.map.concepts))
+    endings = {"Baseline": result.before, "Scenario": result.after}
+    table = concept_table(
+        shown,
+        order,
+        *(
+            Column(f"{title} {side}", values, f"{title}: {ending.summary.lower()}.")
+            for title, ending in endings.items()
+            for side, values in (("low", ending.low), ("high", ending.high))
+        ),
+        Column("Outcome", [result.summary] * len(order)),
+    )
+    marks = [
+        # The whiskers keep a range of no width in sight.
+        Bars(end.high, base=end.low, low=end.low, high=end.high, name=title, colour=colour)
+        for (title, end), colour in zip(endings.items(), ("faint", "accent"), strict=True)
+        if np.isfinite(end.low).any()
+    ]
+    chart = Chart(
+        result.scenario.name,
+        Axis("Range of values at the end of the run"),
+        concept_axis(shown, order),
+        marks,
+        note=result.summary,
+        empty="The values grow without limit.",
+        data=table.data,
+    )
+    return Report(
+        {"Chart": chart, "Table": table},
+        f"{result.summary}. Without two equilibria there is no change to report.",
+        "warning",
+        scenario_overlay(result),
+        [result.scenario],
+    )

@@ -1,0 +1,136 @@
+"""The switcher between the views, and the simulation settings that they all share."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QButtonGroup, QGridLayout, QSizePolicy, QStackedWidget, QToolButton
+
+from ....engine.maps import Dynamics
+from ....engine.maps.dynamics import PRESET_LABELS, RULES
+from ....engine.settings import fields
+from ...change import Change
+from ...pane import Pane
+from ...studio import Studio
+from ...text import tooltip
+from ...theme import icon
+from ...widgets import EmptyState, Fold, SettingsForm, column
+from .compare import CompareView
+from .goal import GoalView
+from .impact import ImpactView
+from .loops import LoopsView
+from .scenario import ScenarioView
+from .sensitivity import SensitivityView
+from .session import Session
+from .structure import StructureView
+from .uncertainty import UncertaintyView
+from .view import View
+
+_ACROSS = 4
+
+
+class _Entry(NamedTuple):
+    title: str
+    symbol: str
+    question: str
+    build: Callable[[Studio, Session], View]
+
+
+_VIEWS = {
+    "scenario": _Entry("Scenario", "tune-variant", "What if…?", ScenarioView),
+    "compare": _Entry("Compare", "compare-horizontal", "Which scenario does best?", CompareView),
+    "impact": _Entry("Impact", "chart-line", "How do targets follow one concept?", ImpactView),
+    "goal": _Entry("Goal seek", "bullseye-arrow", "What would it take?", GoalView),
+    "sensitivity": _Entry(
+        "Sensitivity", "weather-tornado", "What moves a target most?", SensitivityView
+    ),
+    "uncertainty": _Entry(
+        "Uncertainty", "dice-multiple-outline", "How far can a result be trusted?", UncertaintyView
+    ),
+    "structure": _Entry("Structure", "graph-outline", "Which concepts are central?", StructureView),
+    "loops": _Entry("Loops, paths", "sync", "How does influence travel?", LoopsView),
+}
+
+
+class AnalysisDock(Pane):
+    """Each view is built when it is first shown."""
+
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio)
+        self._session = Session(self)
+        self._stack = QStackedWidget()
+        self._views: dict[str, View] = {}
+        self._switches: dict[str, QToolButton] = {}
+        advanced = [field.name for field in fields(Dynamics) if field.setting.advanced]
+        self._dynamics = SettingsForm(Dynamics(), omit=advanced)
+        self._dynamics.edited.connect(self._edit_dynamics)
+        self._settings = Fold("", column(self._dynamics))
+        self._settings.toggle.setObjectName("analysis_settings")
+        content = column(self._switcher(), (self._stack, 1), self._settings, margin=8, spacing=6)
+        self._state = EmptyState(content, "chart-bar")
+        self.setLayout(column(self._state))
+        self._session.view_requested.connect(self.show_view)
+        studio.revealed.connect(self._reveal)
+        self.show_view("scenario")
+
+    def _switcher(self) -> QGridLayout:
+        grid, group = QGridLayout(), QButtonGroup(self)
+        grid.setSpacing(2)
+        for place, (name, entry) in enumerate(_VIEWS.items()):
+            self._switches[name] = switch = QToolButton()
+            switch.setObjectName(f"analyse_{name}")
+            switch.setText(entry.title)
+            switch.setIcon(icon(entry.symbol))
+            switch.setToolTip(tooltip(entry.question))
+            switch.setCheckable(True)
+            switch.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+            switch.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+            switch.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            switch.clicked.connect(partial(self._clicked, name))
+            group.addButton(switch)
+            grid.addWidget(switch, *divmod(place, _ACROSS))
+            grid.setColumnStretch(place % _ACROSS, 1)
+        return grid
+
+    def _clicked(self, name: str, _: bool = True) -> None:
+        self.show_view(name)
+
+    def show_view(self, name: str) -> None:
+        if name not in self._views:
+            self._views[name] = view = _VIEWS[name].build(self.studio, self._session)
+            view.setObjectName(f"{name}_view")
+            self._stack.addWidget(view)
+        self._switches[name].setChecked(True)
+        self._stack.setCurrentWidget(self._views[name])
+
+    def follows(self, change: Change) -> bool:
+        return change.affects_results
+
+    def refresh(self) -> None:
+        entry = self.document.entry
+        if entry is None or not entry.map.concepts:
+            self._state.show_empty(
+                "Draw or open a map, then ask it “what if”.",
+                ("Open…", lambda: self.studio.trigger("open")),
+                ("Draw a map", lambda: self.studio.show_workspace("map")),
+            )
+            return
+        self._state.show_content()
+        dynamics = entry.dynamics
+        self._dynamics.show_settings(dynamics)
+        model = PRESET_LABELS.get(dynamics.preset_name or "", RULES[dynamics.rule])
+        self._settings.toggle.setText(
+            f"Simulation: {model}, {dynamics.activation}, slope {dynamics.slope:g}"
+        )
+
+    def _edit_dynamics(self, dynamics: Dynamics, gesture: object) -> None:
+        if entry := self.document.entry:
+            self.document.edit_entry(
+                "Change simulation settings", entry.replace(dynamics=dynamics), gesture
+            )
+
+    def _reveal(self, kind: str, name: object) -> None:
+        if kind == "scenario":
+            self._session.open_scenario(str(name))
+            self.studio.show_pane("analysis")

@@ -1,0 +1,111 @@
+"""A result as it is shown. A report holds no Qt object, so workers build it."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from ....engine.arrays import Floats, Ints
+from ....engine.maps import CognitiveMap, Outcome, Scenario
+from ...overlay import Overlay
+from ...plots import Axis, Chart
+from ...text import number
+from ...widgets import Column, TableData
+from ...widgets.basics import Tone
+
+OUTCOME_WORDS = {
+    Outcome.FIXED_POINT: "settled",
+    Outcome.CYCLE: "repeats",
+    Outcome.UNSETTLED: "still moving",
+    Outcome.DIVERGED: "grows without limit",
+}
+CHANGE_AXIS = Axis("Change from baseline")
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    columns: Sequence[Column]
+    keys: Sequence[Any]
+
+    def __iter__(self) -> Iterator[list[Any]]:
+        return ([column.value(row) for column in self.columns] for row in range(len(self.keys)))
+
+    @property
+    def data(self) -> TableData:
+        """For a chart of the same result to save."""
+        return TableData([column.title for column in self.columns], self)
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    #: A chart or a table for each of the view's pages, by title.
+    pages: Mapping[str, Chart | Table]
+    message: str = ""
+    #: None shows the message as a quiet line.
+    tone: Tone | None = None
+    overlay: Overlay = field(default_factory=Overlay)
+    #: Where runs did not settle, their scenarios, so that better settings can be offered.
+    unsettled: Sequence[Scenario] | None = None
+
+
+def concept_column(
+    cognitive_map: CognitiveMap, places: Iterable[int], title: str = "Concept"
+) -> Column:
+    concepts = [cognitive_map.concepts[place] for place in places]
+    return Column(title, [each.name for each in concepts], chip=lambda row: concepts[row].id)
+
+
+def concept_table(cognitive_map: CognitiveMap, order: Iterable[int], *columns: Column) -> Table:
+    """A row for each concept in ``order``. The columns' values are in the map's concept order."""
+    places = list(order)
+    ordered = [replace(each, values=[each.values[place] for place in places]) for each in columns]
+    return Table(
+        [concept_column(cognitive_map, places), *ordered],
+        [cognitive_map.ids[place] for place in places],
+    )
+
+
+def concept_axis(cognitive_map: CognitiveMap, order: Iterable[int]) -> Axis:
+    concepts = [cognitive_map.concepts[place] for place in order]
+    return Axis(categories=[each.name for each in concepts], keys=[each.id for each in concepts])
+
+
+def largest_first(values: Floats) -> Ints:
+    """Places by descending size; NaN comes last, in the map's order."""
+    return np.argsort(-np.abs(values), kind="stable")
+
+
+def decimals_for(values: Floats) -> int:
+    """Enough decimals to tell the larger of these values apart."""
+    largest = np.nanmax(np.abs(values), initial=0)
+    return 3 if largest == 0 else min(max(3, 1 - math.floor(math.log10(largest))), 6)
+
+
+def span_text(low: float, high: float) -> str:
+    if math.isnan(low):
+        return OUTCOME_WORDS[Outcome.DIVERGED]
+    ends = number(low, 2), number(high, 2)
+    return ends[0] if ends[0] == ends[1] else " to ".join(ends)
+
+
+def change_overlay(
+    cognitive_map: CognitiveMap, changes: Floats, title: str, captions: Mapping[int, str]
+) -> Overlay:
+    """Changes on the cards. Those with ``captions`` are the causes, and do not set the scale."""
+    ids = cognitive_map.ids
+    effects = np.where([each in captions for each in ids], np.nan, changes)
+    largest, decimals = float(np.nanmax(np.abs(effects), initial=0)) or 1.0, decimals_for(effects)
+    moved = {
+        each: value for each, value in zip(ids, effects.tolist(), strict=True) if abs(value) > 0
+    }
+    return Overlay(
+        values=moved,
+        value_range=(-largest, largest),
+        values_are_changes=True,
+        captions={each: number(value, decimals, True) for each, value in moved.items()}
+        | dict(captions),
+        title=title,
+        legend=(("Rises", "positive"), ("Falls", "negative")),
+    )
