@@ -73,7 +73,8 @@ class Problem:
 
     @cached_property
     def _unit(self) -> float:
-        return max(float(self.gram.diagonal().mean()), 1e-6 if self.free_scale else 1e-24)
+        # Centring leaves rounding errors of its own, which the pull must outweigh.
+        return max(float(self.gram.diagonal().mean()), 1e-4 if self.free_scale else 1e-24)
 
     @cached_property
     def unseen(self) -> Bools:
