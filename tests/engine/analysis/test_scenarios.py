@@ -52,10 +52,9 @@ def test_mental_modelers_own_results(shared):
         m = fs.read_map(shared / "maps" / case["file"])
         dynamics = fs.Dynamics.preset("mental-modeler", activation=case["squashing"])
         result = fs.run_scenario(m, fs.Scenario(hold=case["clamps"]), dynamics)
-        for name, change in case["change"].items():
-            # A padded twin of another name is told apart by the reader, under a name of its own.
-            if name == name.strip() or name.strip() not in case["clamps"] | case["change"]:
-                assert result[name] == pytest.approx(change, abs=1e-4), (case["file"], name)
+        # It lists the free concepts in order, under names that may be blank or repeated.
+        free = np.delete(result.change, [m.index(name) for name in case["clamps"]])
+        assert free == pytest.approx(list(case["change"].values()), abs=1e-4), case["file"]
 
 
 def test_a_cycle_gives_ranges_and_no_change():

@@ -87,10 +87,10 @@ def _report(swept: analysis.Impact, targets: Sequence[int], as_changes: bool) ->
             ends = (np.where(moving, each, np.nan).repeat(2) for each in (low, high))
             marks.append(Band(strips, *ends, colour=concept, key=concept))
             columns += [Column(f"{name} low", low), Column(f"{name} high", high)]
-    columns.insert(
-        1 if moving.any() else len(columns),
-        Column("Outcome", [swept.runs.summary(run) for run in range(len(levels))]),
-    )
+    if moving.any() or not before.settled:
+        baseline = "" if before.settled else f". Baseline: {before.summary.lower()}"
+        outcomes = [swept.runs.summary(run) + baseline for run in range(len(levels))]
+        columns.insert(1, Column("Outcome", outcomes))
     table = Table(columns, range(len(levels)))
 
     notes = []

@@ -7,6 +7,7 @@ import numpy as np
 
 from ....engine import analysis
 from ....engine.analysis.options import Sampling
+from ....engine.arrays import Floats
 from ....engine.maps import Scenario
 from ....engine.monitor import Monitor
 from ....engine.phrases import count
@@ -176,12 +177,7 @@ def _signs(checked: analysis.Robustness) -> Table:
         ]
         return Column(title, words, f"{result.summary}.", heat=lambda row: 0.4 * signs[order[row]])
 
-    verdicts = [
-        _verdict(sign, kept, flipped, checked.settled)
-        for sign, kept, flipped in zip(
-            checked.nominal_signs, checked.kept, checked.reversed, strict=True
-        )
-    ]
+    verdicts = _verdicts(checked)
     return concept_table(
         nominal.map,
         order,
@@ -200,11 +196,19 @@ def _signs(checked: analysis.Robustness) -> Table:
     )
 
 
-def _verdict(sign: float, kept: int, flipped: int, settled: int) -> str:
-    if np.isnan(sign):
-        return "not settled"
-    if sign == 0:
-        return "no effect"
-    if flipped:
-        return f"no, flips in {flipped} of {settled}"
-    return f"yes, in {kept} of {settled}" if kept else "unconfirmed"
+def _verdicts(checked: analysis.Robustness) -> list[str]:
+    titles, settled = list(checked.results), checked.settled
+
+    def verdict(sign: float, others: Floats, kept: int) -> str:
+        flipped = np.flatnonzero(others * sign < 0)
+        if not abs(sign) > 0:
+            return "no effect" if sign == 0 else "not settled"
+        if len(flipped) > 1:
+            return f"no, flips in {len(flipped)} of {settled}"
+        if len(flipped):
+            return f"except {titles[flipped[0]]}"
+        return f"yes, in {kept} of {settled}" if kept else "unconfirmed"
+
+    return list(
+        map(verdict, checked.nominal_signs.tolist(), checked.signs.T, checked.kept.tolist())
+    )

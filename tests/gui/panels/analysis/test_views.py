@@ -162,7 +162,7 @@ def test_uncertainty_repeats_from_its_saved_seed(studio, analyse, lake):
     expected = fs.uncertainty(lake.map, lake.scenario("Plant reeds"), samples=300)
     shown = {each["Concept"]: each["Low"] for each in rows(open_page(view, "Table"))}
     assert shown["Fish"] == expected.low[3]
-    assert rows(open_page(view, "Other settings"))[1]["Keeps its sign"].startswith("yes")
+    assert rows(open_page(view, "Other settings"))[1]["Keeps its sign"] == "except Triangular"
     choose(named(view, "source"), "From the experts")
     assert "no experts' answers" in words(view)
 
