@@ -84,7 +84,7 @@ def _updated(
     stale = "Out of date: "
     try:
         fresh = CognitiveMap(notes="No participants")
-        if study.participants and saved.group in (None, *study.groups):
+        if study.has_group(saved.group):
             fresh = aggregate_study(study, saved.settings, saved.group, monitor).map
         changed, updated = carry_over(entry, saved, fresh, study, monitor)
     except LimitError as error:

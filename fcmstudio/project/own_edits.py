@@ -225,6 +225,8 @@ class _Update:
         """Deal with the concepts that the fresh map does not have."""
         old, mine, votes = self._old, self._mine, self._entry.panel.votes
         needed = self._edited_ends.union(votes, *votes.values())
+        analysis = self._entry.analysis
+        needed.update(analysis.targets or (), analysis.goals, analysis.controls)
         for scenario in scenarios:
             needed.update(scenario.hold, scenario.start, *(link.key for link in scenario.links))
         names = {concept.name for concept in self.computed.values()}
@@ -241,7 +243,7 @@ class _Update:
                     self.computed[was.id] = was
                 self.notices.append(
                     f"“{now.name}” is no longer in the aggregate, but stays in the map because "
-                    "a scenario, an opinion or a link of yours uses it."
+                    "a scenario, target, opinion or link of yours uses it."
                 )
             else:
                 self.parked[was.id] = Parked(was, now)

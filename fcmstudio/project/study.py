@@ -5,7 +5,7 @@ from typing import Any
 
 from ..engine.errors import InvalidValueError
 from ..engine.maps import CognitiveMap, Concept
-from ..engine.study.dictionary import NameDictionary, name_key, tidy
+from ..engine.study.dictionary import NameDictionary, name_key, name_order, tidy
 from ..engine.study.settings import Aggregation, Resampling, checked_weight
 from .record import Record
 
@@ -65,6 +65,12 @@ class SavedStudy(Record, frozen=True):
     @property
     def map_ids(self) -> set[int]:
         return {each.map_id for each in self.participants} | {a.map_id for a in self.aggregates}
+
+    @property
+    def groups(self) -> list[str]:
+        """The groups with someone who is not left out."""
+        named = {each.group for each in self.participants if each.included and each.weight}
+        return sorted(named - {""}, key=name_order)
 
     def within(self, map_ids: frozenset[int]) -> "SavedStudy":
         """Without whatever refers to maps that the project does not have."""

@@ -60,13 +60,17 @@ class Comparison:
 
 
 def compare_maps(
-    first: CognitiveMap, second: CognitiveMap, dictionary: NameDictionary = NO_NAMES
+    first: CognitiveMap,
+    second: CognitiveMap,
+    dictionary: NameDictionary = NO_NAMES,
+    *,
+    linked_only: bool = False,
 ) -> Comparison:
     """What ``second`` lacks, adds, reverses or gives the opposite sign, with ``first`` as the key.
 
     The joint map keeps the positions of ``first``.
     """
-    study = Study([first, second], dictionary)
+    study = Study([first, second], dictionary, linked_only=linked_only)
     names = study.names
     ours, theirs = (
         {

@@ -1,5 +1,6 @@
 """The name dictionary: which of the participants' labels mean the same concept."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from functools import cached_property
@@ -18,6 +19,12 @@ def tidy(label: str) -> str:
 def name_key(label: str) -> str:
     """What labels share when they differ only in case and spacing."""
     return tidy(label).casefold()
+
+
+def name_order(label: str) -> tuple[str, str]:
+    """Sorts alphabetically, with "Zone 2" before "Zone 10"."""
+    key = name_key(label)
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), key), key
 
 
 class Meaning(NamedTuple):

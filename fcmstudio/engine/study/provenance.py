@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..monitor import UNWATCHED, Monitor
-from .dictionary import name_key, tidy
+from .dictionary import name_order, tidy
 from .study import Study
 
 
@@ -64,7 +64,7 @@ def mentions_of(study: Study, members: Iterable[int], source: str, target: str) 
             drawn = _drawn(study, member, np.flatnonzero(aligned.own_codes == code))
             weight = float(aligned.weights[at])
             found.append(Mention(participant.name, participant.group, weight, drawn))
-    return sorted(found, key=lambda each: (-each.weight, name_key(each.participant)))
+    return sorted(found, key=lambda each: (-each.weight, name_order(each.participant)))
 
 
 def collapsed_links(study: Study, *, monitor: Monitor = UNWATCHED) -> list[Collapse]:

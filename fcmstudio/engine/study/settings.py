@@ -37,11 +37,23 @@ class Aggregation(Settings, frozen=True):
     ] = "mean"
     min_mentions: Annotated[
         int,
-        Setting("Least mentions", "Keep links that this many drew.", 1, limits.MAPS.most),
+        Setting(
+            "Least mentions",
+            "Keep the links that this many people drew.",
+            1,
+            limits.MAPS.most,
+            slider=(1, 15),
+        ),
     ] = 1
     min_concept_mentions: Annotated[
         int,
-        Setting("Least maps a concept", "Keep concepts that this many used.", 1, limits.MAPS.most),
+        Setting(
+            "Least for a concept",
+            "Keep the concepts that this many people used.",
+            1,
+            limits.MAPS.most,
+            advanced=True,
+        ),
     ] = 1
 
 

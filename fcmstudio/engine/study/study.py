@@ -13,7 +13,7 @@ from ..arrays import Floats, Ints
 from ..errors import InvalidValueError, UnknownNameError
 from ..maps import CognitiveMap
 from ..monitor import UNWATCHED, Monitor
-from .dictionary import NameDictionary, name_key, tidy
+from .dictionary import NameDictionary, name_key, name_order, tidy
 from .settings import checked_weight
 
 _Word = TypeVar("_Word", bound=str)
@@ -95,7 +95,7 @@ class Study:
             used.append(_used_names(participant.map, linked_only))
         self.labels = self._labels(used, monitor)
         #: The concepts' names in alphabetical order.
-        self.names = tuple(sorted({label.concept for label in self.labels} - {""}, key=name_key))
+        self.names = tuple(sorted({label.concept for label in self.labels} - {""}, key=name_order))
         self._place = {name_key(name): place for place, name in enumerate(self.names)}
         meanings = {
             spelling: (self._place.get(name_key(label.concept), -1), -1 if label.opposite else 1)
@@ -122,7 +122,7 @@ class Study:
         for name in users:
             spellings[name_key(name)].append(name)
         labels = []
-        for key in sorted(spellings):
+        for key in sorted(spellings, key=name_order):
             monitor.check()
             counts: Counter[str] = Counter()
             for name in spellings[key]:
@@ -135,7 +135,11 @@ class Study:
 
     @cached_property
     def groups(self) -> tuple[str, ...]:
-        return tuple(sorted({each.group for each in self.participants} - {""}, key=name_key))
+        return tuple(sorted({each.group for each in self.participants} - {""}, key=name_order))
+
+    def has_group(self, group: str | None) -> bool:
+        """Whether anyone is in a group, or with None in the study."""
+        return bool(self.participants) and group in (None, *self.groups)
 
     def find(self, label: str) -> int | None:
         """The place in ``names`` of the concept that a label counts as."""

@@ -1,0 +1,1 @@
+"""The Study workspace: many participants' maps in, one map out."""

@@ -1,0 +1,58 @@
+"""Bringing maps into the study."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ....engine.phrases import count
+from ....project import MapEntry, Project
+from ....project.aggregates import with_participants
+from ... import dialogs
+from ...studio import Studio
+from ...widgets.basics import Action
+
+
+def outsiders(project: Project) -> list[MapEntry]:
+    """The project's maps that could take part, and do not."""
+    known = project.study.map_ids
+    return [entry for entry in project.entries if entry.id not in known and entry.map.concepts]
+
+
+def enrol(studio: Studio, entries: Sequence[MapEntry]) -> None:
+    project = studio.document.project
+    study = project.study.with_participants(entry.id for entry in entries)
+    studio.document.apply("Add participants", project.replace(study=study))
+
+
+def import_files(studio: Studio) -> None:
+    from ...importing import MAP_FILES
+
+    _read(studio, dialogs.choose_files(studio.window, "Import participants' maps", MAP_FILES))
+
+
+def import_folder(studio: Studio) -> None:
+    if folder := dialogs.choose_folder(studio.window, "Import a folder of maps"):
+        _read(studio, [folder])
+
+
+def _read(studio: Studio, paths: list[Path]) -> None:
+    from ...importing import read_files
+
+    def take(entries: Sequence[MapEntry]) -> None:
+        project = with_participants(studio.document.project, entries)
+        label = f"Import {count(len(entries), 'participant')}"
+        studio.document.apply(label, project)
+
+    if paths:
+        read_files(studio, paths, take)
+
+
+def offers(studio: Studio) -> list[tuple[str, Action]]:
+    """The ways to a first participant."""
+    ways: list[tuple[str, Action]] = [
+        ("Import a workbook or files…", lambda: import_files(studio)),
+        ("Import a folder…", lambda: import_folder(studio)),
+    ]
+    if present := outsiders(studio.document.project):
+        words = f"Use the {count(len(present), 'map')} of this project"
+        ways.append((words, lambda: enrol(studio, outsiders(studio.document.project))))
+    return ways

@@ -1,0 +1,124 @@
+"""Keeps the aggregates up to date in every workspace, within the undo step that outdated them."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject, QSignalBlocker, Signal
+
+from ....engine.maps import CognitiveMap, LinkKey
+from ....project import MapEntry, Project
+from ....project.aggregates import with_aggregate, with_updated_aggregates
+from ....project.study import SavedAggregate
+from ...change import Change
+from ...jobs import Job
+from ...studio import Studio
+from ...widgets import run_with_progress
+
+
+def _maps(project: Project) -> list[CognitiveMap]:
+    ids = {each.map_id for each in project.study.participants}
+    return [entry.map for entry in project.entries if entry.id in ids]
+
+
+def alters_participants(change: Change) -> bool:
+    """Whether the participants, their maps or the reading of their names changed."""
+    was, now = change.before.study, change.after.study
+    if any(
+        getattr(was, part) != getattr(now, part)
+        for part in ("participants", "dictionary", "linked_only")
+    ):
+        return True
+    return any(a is not b for a, b in zip(_maps(change.before), _maps(change.after), strict=False))
+
+
+def _recipes(project: Project) -> list[object]:
+    return [(each.map_id, each.group, each.settings) for each in project.study.aggregates]
+
+
+class Follower(QObject):
+    link_chosen = Signal()
+
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio)
+        self._studio, self._document = studio, studio.document
+        self.job = Job(self)
+        self._last_shown: int | None = None
+        self._stale = self._amending = False
+        #: The selected links, and those chosen in the table that the rule left out of the map.
+        self.links = studio.selection.links
+        studio.selection.changed.connect(self._follow_selection)
+        self._document.changed.connect(self._on_change)
+        self.job.failed.connect(studio.notify)
+        self.update()
+
+    @property
+    def current(self) -> tuple[MapEntry, SavedAggregate] | None:
+        """The aggregate in view, or else the one that was last."""
+        project, shown = self._document.project, self._document.entry
+        for map_id in (shown and shown.id, self._last_shown, *(r.map_id for r in self._all)):
+            if (saved := project.study.aggregate(map_id)) and (entry := project.entry(map_id)):
+                return entry, saved
+        return None
+
+    @property
+    def _all(self) -> tuple[SavedAggregate, ...]:
+        return self._document.project.study.aggregates
+
+    def choose_links(self, keys: list[LinkKey]) -> None:
+        with QSignalBlocker(self):
+            self._studio.selection.select(links=keys)
+        self.links = frozenset(keys)
+        self.link_chosen.emit()
+
+    def _follow_selection(self) -> None:
+        self.links = self._studio.selection.links
+        self.link_chosen.emit()
+
+    def _on_change(self, change: Change) -> None:
+        if current := self.current:
+            self._last_shown = current[0].id
+        if self._amending or change.before is change.after:
+            return
+        recipes_differ = _recipes(change.before) != _recipes(change.after)
+        # An undo may return to a moment at which an update was still under way.
+        undone = self._document.undo_stack.canRedo() or self._document.undo_stack.index() == 0
+        if self._stale or recipes_differ or undone or alters_participants(change):
+            self.update()
+
+    def update(self) -> None:
+        project = self._document.project
+        self._stale = bool(self._all)
+        if self._stale:
+            self.job.start(lambda watch: with_updated_aggregates(project, None, watch), self._take)
+        else:
+            self.job.cancel()
+
+    def _take(self, project: Project) -> None:
+        self._stale = False
+        if project is not self._document.project:
+            self._amending = True
+            try:
+                self._document.amend(project)
+            finally:
+                self._amending = False
+            if notice := next((each.notices[0] for each in self._all if each.notices), None):
+                self._studio.notify(notice)
+
+    def add(self, group: str | None, then_show: str = "canvas_page") -> None:
+        """Make the aggregate of everyone, or of a group, and bring it into view."""
+        before = self._document.project
+        settings = self.current[1].settings if self.current else SavedAggregate(0).settings
+
+        def take(project: Project) -> None:
+            if self._document.project is before:
+                self._document.apply("Add aggregate", project, show=project.entries[-1].id)
+                self._studio.show_pane(then_show)
+            elif self._document.project.study.participants:
+                self.add(group, then_show)
+
+        work = partial(with_aggregate, before, group, settings)
+        run_with_progress(self._studio.window, "Aggregating the maps", work, take)
+
+
+def attach(studio: Studio) -> Follower:
+    """The window's one follower, started if need be."""
+    return studio.findChild(Follower) or Follower(studio)

@@ -1,0 +1,47 @@
+"""The heat map of how alike the participants are."""
+
+from ....engine.monitor import Monitor
+from ....engine.study.likeness import similarity
+from ....engine.study.settings import MEASURES
+from ....project import Project
+from ....project.aggregates import study_of
+from ...plots import Axis, Chart, HeatMap, Plot
+from ...studio import Studio
+from ...widgets import Choice, column, label, row
+from .base import StudyPane
+
+
+def _chart(project: Project, measure: str, monitor: Monitor) -> Chart:
+    study = study_of(project, monitor)
+    found = similarity(study, measure, monitor=monitor)
+    people = [study.participants[place] for place in found.order]
+    grouped = [f"{each.name} ({each.group})" if each.group else each.name for each in people]
+    low = -1 if (found.matrix < 0).any() else 0
+    return Chart(
+        "Similarity of participants",
+        Axis("Participant", categories=found.names),
+        Axis("Participant", categories=grouped),
+        [HeatMap(found.matrix, low=low, high=1, name=MEASURES[measure])] if len(people) > 1 else [],
+        empty="Similarity needs at least two participants.",
+    )
+
+
+class Likeness(StudyPane):
+    invitation = "Import the participants' maps to see who thinks alike."
+    symbol = "grid"
+
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio)
+        self._measure, self._plot = Choice(MEASURES), Plot("similarity_plot")
+        self._measure.setObjectName("similarity_measure")
+        self._measure.setAccessibleName("Measure")
+        self._measure.setMinimumContentsLength(22)
+        self._measure.edited.connect(self.invalidate)
+        hint = label("Participants who think alike are next to each other.", "muted")
+        choices = row(label("Compare", "muted"), self._measure, None, hint)
+        self.set_content(column(choices, (self._plot, 1)))
+
+    def show_study(self) -> None:
+        project, measure = self.document.project, self._measure.value
+        self.state.show_content()
+        self.job.start(lambda monitor: _chart(project, measure, monitor), self._plot.show_chart)

@@ -1,0 +1,97 @@
+"""What the matching of names leads to: collapsed links, and new concepts with each map."""
+
+import math
+
+import numpy as np
+
+from ....engine.study.likeness import Accumulation, accumulation
+from ....engine.study.provenance import Collapse, collapsed_links
+from ....project.aggregates import study_of
+from ...plots import Axis, Chart, Line, Plot, Points
+from ...studio import Studio
+from ...widgets import Column, DataTable, column, label
+from .base import StudyPane
+
+
+def _as_drawn(collapse: Collapse, separator: str) -> str:
+    return separator.join(map(str, collapse.drawn))
+
+
+class Collapses(StudyPane):
+    symbol = "call-merge"
+
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio)
+        self._rows: list[Collapse] = []
+        self._table = DataTable("Collapsed links")
+        self._table.setObjectName("collapses_table")
+        self._table.picked.connect(self._describe)
+        self._detail = label(role="muted", wrap=True)
+        self.set_content(column((self._table, 1), self._detail), margin=0)
+
+    def show_study(self) -> None:
+        project = self.document.project
+        self.job.start(lambda m: collapsed_links(study_of(project, m), monitor=m), self._show)
+
+    def _show(self, rows: list[Collapse]) -> None:
+        self._rows = rows
+        if not rows:
+            self.state.show_empty("No merge has made two links of one map into one.")
+            return
+        self._table.show_columns(
+            [
+                Column("Map", lambda at: rows[at].participant),
+                Column("Link", lambda at: f"{rows[at].source} → {rows[at].target}"),
+                Column(
+                    "Weight",
+                    [math.nan if each.weight is None else each.weight for each in rows],
+                    decimals=2,
+                    signed=True,
+                ),
+                Column("Resolved by", lambda at: rows[at].resolution),
+                Column("As drawn", lambda at: _as_drawn(rows[at], "; ")),
+            ]
+        )
+        if not self._table.selected_keys():
+            self._table.selectRow(0)
+        self._describe()
+        self.state.show_content()
+
+    def _describe(self) -> None:
+        chosen = [self._rows[at] for at in self._table.selected_keys()[:1]]
+        self._detail.setText(
+            "".join(f"{c.resolution}.\n{_as_drawn(c, '; ')}"[:600] for c in chosen)
+        )
+
+
+class NewConcepts(StudyPane):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio)
+        self._plot, self._reading = Plot("accumulation_plot"), label(role="muted", wrap=True)
+        self.set_content(column((self._plot, 1), self._reading), margin=0)
+
+    def show_study(self) -> None:
+        project = self.document.project
+        self.job.start(lambda monitor: accumulation(study_of(project, monitor)), self._show)
+
+    def _show(self, new: Accumulation) -> None:
+        maps = np.arange(1, len(new.expected) + 1)
+        marks = [
+            Line(maps, new.expected, name="Mean over all orders"),
+            Points(maps, new.as_listed, name="In the order listed", colour=1),
+        ]
+        self._plot.show_chart(
+            Chart(
+                "New concepts with each map",
+                Axis("Maps so far", whole=True),
+                Axis("New concepts", low=0),
+                marks if len(maps) else (),
+            )
+        )
+        self._reading.setText(
+            f"The last map adds {new.expected[-1]:.1f} concepts on average. Once that is near 0, "
+            "more participants would bring little that is new."
+            if len(maps) > 1
+            else ""
+        )
+        self.state.show_content()

@@ -1,0 +1,211 @@
+"""The Names page: the labels, beside the suggestions and what merging did."""
+
+from PySide6.QtWidgets import QMenu, QTabWidget
+
+from ....engine.phrases import count
+from ....engine.study.dictionary import NameDictionary, name_key
+from ....engine.study.study import Label, Study
+from ....project.aggregates import study_of
+from ... import dialogs
+from ...studio import Studio
+from ...widgets import (
+    Column,
+    DataTable,
+    TextField,
+    button,
+    column,
+    label,
+    row,
+    run_with_progress,
+)
+from .base import StudyPane, add_item, drop_menu, split, tick_box
+from .name_reports import Collapses, NewConcepts
+from .suggestions import Suggestions
+
+_TABLES = {"CSV": [".csv"], "Excel workbook": [".xlsx"]}
+_MOST_LISTED = 15
+
+
+def _counts_as(each: Label) -> str:
+    if not each.concept:
+        return "Left out"
+    if each.opposite:
+        return f"Opposite of {each.concept}"
+    return "" if each.concept == each.text else each.concept
+
+
+def _users(study: Study, each: Label) -> str:
+    names = [study.participants[place].name for place in each.users[:_MOST_LISTED]]
+    return "\n".join(names + ["…"] * (len(each.users) > _MOST_LISTED))
+
+
+class Names(StudyPane):
+    invitation = "People name one thing in many ways. Import their maps to match the names."
+    symbol = "tag-multiple-outline"
+
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio)
+        self._study = Study([])
+        self._table = DataTable("Labels")
+        self._table.setObjectName("labels_table")
+        self._table.picked.connect(self._enable)
+        self._table.opened.connect(self._rename)
+        self._table.delete_pressed.connect(self._leave_out)
+        self._table.extend_menu = self._fill_menu
+        self._find = TextField("Find a label")
+        self._find.setObjectName("find_label")
+        self._find.setAccessibleName("Find a label")
+        self._find.setClearButtonEnabled(True)
+        self._find.textChanged.connect(self._list)
+        self._merge = button("Merge", self._offer_merges, "call-merge", name="merge_labels")
+        self._merge.setToolTip("Select two or more labels, with Ctrl, to merge them.")
+        self._single = [
+            button("Rename…", self._rename, name="rename_label"),
+            button("Leave out", self._leave_out, name="leave_out_label"),
+        ]
+        self._separate = button("Restore", self._restore, name="restore_label")
+        self._separate.setToolTip("The selected labels mean themselves again.")
+        self._more = button(
+            "Dictionary", self._offer_dictionary, "book-open-variant", name="dictionary_menu"
+        )
+        self._linked = tick_box("Ignore concepts without links", "linked_only")
+        self._linked.setToolTip("For studies in which everyone was handed the same concepts.")
+        self._linked.clicked.connect(self._set_linked_only)
+        self._count = label(role="muted")
+        tabs = QTabWidget(documentMode=True)
+        tabs.setObjectName("name_tabs")
+        tabs.addTab(Suggestions(studio), "Suggestions")
+        tabs.addTab(Collapses(studio), "Collapsed links")
+        tabs.addTab(NewConcepts(studio), "New concepts")
+        labels = column(
+            row((self._find, 1), self._more),
+            (self._table, 1),
+            row(self._merge, *self._single, self._separate, None),
+            row(self._linked, None, self._count),
+        )
+        self.set_content(column(split((labels, 9), (tabs, 11))))
+
+    def show_study(self) -> None:
+        project = self.document.project
+        self._linked.setChecked(self.saved.linked_only)
+        self.job.start(lambda monitor: study_of(project, monitor), self._show)
+
+    def _show(self, study: Study) -> None:
+        self._study = study
+        counts = count(len(study.labels), "label"), count(len(study.names), "concept")
+        self._count.setText(", ".join(counts))
+        self._list()
+        self.state.show_content()
+
+    def _list(self) -> None:
+        """Selected labels stay listed, so that a second search can find one to merge them with."""
+        study, wanted = self._study, name_key(self._find.text())
+        chosen = set(self._table.selected_keys())
+        rows = [
+            each
+            for each in study.labels
+            if not wanted
+            or each.text in chosen
+            or wanted in f"{each.text} {each.concept}".casefold()
+        ]
+        self._table.show_columns(
+            [
+                Column("Label", lambda at: rows[at].text),
+                Column(
+                    "Maps",
+                    lambda at: len(rows[at].users),
+                    "How many participants used the label.",
+                    hint=lambda at: _users(study, rows[at]),
+                ),
+                Column("Counts as", lambda at: _counts_as(rows[at])),
+            ],
+            [each.text for each in rows],
+        )
+        self._enable()
+
+    def _enable(self) -> None:
+        chosen = self._table.selected_keys()
+        self._merge.setEnabled(len(chosen) > 1)
+        self._single[0].setEnabled(len(chosen) == 1)
+        self._single[1].setEnabled(bool(chosen))
+        self._separate.setEnabled(any(each in self.saved.dictionary for each in chosen))
+
+    def _decide(self, what: str, dictionary: NameDictionary) -> None:
+        self.edit(what, self.saved.replace(dictionary=dictionary))
+
+    def _fill_merges(self, menu: QMenu) -> None:
+        chosen = self._table.selected_keys()
+        for opposite, words in ((False, "Merge into"), (True, "Merge as the opposite of")):
+            for into in chosen[:_MOST_LISTED]:
+                add_item(menu, f"{words} “{into}”", self._merge_into, into, opposite)
+            menu.addSeparator()
+
+    def _merge_into(self, into: str, opposite: bool) -> None:
+        others = [each for each in self._table.selected_keys() if each != into]
+        self._decide(f"Merge into {into}", self.saved.dictionary.merged(others, into, opposite))
+
+    def _offer_merges(self) -> None:
+        drop_menu(self._merge, self._fill_merges)
+
+    def _rename(self) -> None:
+        for chosen in self._table.selected_keys()[:1]:
+            present = self.saved.dictionary.meaning(chosen).concept or chosen
+            name = dialogs.ask_name(self, "Rename the concept", present)
+            if name and name != present:
+                self._decide(f"Rename {present}", self.saved.dictionary.renamed(chosen, name))
+
+    def _leave_out(self) -> None:
+        chosen = self._table.selected_keys()
+        self._decide("Leave label out", self.saved.dictionary.without_concepts(chosen))
+
+    def _restore(self) -> None:
+        self._decide("Restore label", self.saved.dictionary.separated(self._table.selected_keys()))
+
+    def _set_linked_only(self, ignored: bool) -> None:
+        verb = "Ignore" if ignored else "Count"
+        self.edit(f"{verb} concepts without links", self.saved.replace(linked_only=ignored))
+
+    def _fill_menu(self, menu: QMenu) -> None:
+        if self._merge.isEnabled():
+            self._fill_merges(menu)
+        for each in (*self._single, self._separate):
+            menu.addAction(each.text(), each.click).setEnabled(each.isEnabled())
+
+    def _offer_dictionary(self) -> None:
+        def fill(menu: QMenu) -> None:
+            names = self.saved.dictionary
+            menu.addAction("Export the dictionary…", self._export)
+            menu.addAction("Import a dictionary…", self._import)
+            menu.addSeparator()
+            again = NameDictionary(names.aliases)
+            menu.addAction(
+                "Suggest dismissed matches again", lambda: self._decide("Suggest again", again)
+            ).setEnabled(bool(names.different))
+            menu.addAction(
+                "Clear the dictionary", lambda: self._decide("Clear dictionary", NameDictionary())
+            ).setEnabled(names != NameDictionary())
+
+        drop_menu(self._more, fill)
+
+    def _export(self) -> None:
+        from ....formats.dictionary import write_dictionary
+
+        names, labels = self.saved.dictionary, self._study.labels
+        if path := dialogs.choose_save(self, "Export the dictionary", "Names", _TABLES):
+            texts = (each.text for each in labels)
+            work = f"Saving {path.name}"
+            run_with_progress(self, work, lambda _: write_dictionary(names, path, texts))
+
+    def _import(self) -> None:
+        from ....formats.dictionary import read_dictionary
+        from ....formats.tables import SUFFIXES
+
+        if path := dialogs.choose_file(self, "Import a dictionary", {"Tables": SUFFIXES}):
+            work = f"Reading {path.name}"
+            run_with_progress(self, work, lambda m: read_dictionary(path, monitor=m), self._adopt)
+
+    def _adopt(self, read: NameDictionary) -> None:
+        used = sum(each.text in read for each in self._study.labels)
+        self._decide("Import dictionary", self.saved.dictionary.updated(read))
+        listed = count(len(read.aliases), "label")
+        self.studio.notify(f"The dictionary lists {listed}; this study uses {used:,} of them.")

@@ -1,0 +1,93 @@
+"""A scenario across groups, as a figure."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ....engine.arrays import Floats
+from ....engine.phrases import count
+from ....engine.study.resampling import GroupOutcome, GroupScenario
+from ....engine.study.settings import RULES, Aggregation, Resampling
+from ...plots import Axis, Bars, Chart
+from ...widgets import TableData
+
+_HEADER = (
+    *("Concept", "Group", "Participants", "Baseline", "Change", "Interval from", "Interval to"),
+    *("Lowest in the scenario", "Highest in the scenario", "Remarks"),
+)
+
+
+def _spread(result: GroupScenario, group: GroupOutcome) -> Floats:
+    """The baseline, and the low and high of the scenario's end, in the study's concept order."""
+    values = np.full((3, len(result.names)), np.nan)
+    if run := group.result:
+        values[:, list(run.map.ids)] = run.baseline, run.after.low, run.after.high
+    return values
+
+
+def _rows(result: GroupScenario) -> Iterator[list[object]]:
+    for group in result.groups:
+        baseline, lowest, highest = _spread(result, group)
+        for at in group.result.map.ids if group.result else ():
+            numbers = (baseline, group.change, group.low, group.high, lowest, highest)
+            who = [result.names[at], group.name, group.participants]
+            yield [*who, *(each[at] for each in numbers), " ".join(group.remarks)]
+
+
+def _name(group: GroupOutcome) -> str:
+    return f"{group.name} ({group.participants:,})"
+
+
+def scenario_chart(
+    result: GroupScenario, most: int, aggregation: Aggregation, resampling: Resampling
+) -> Chart:
+    """The ``most`` largest changes. If no group settles, each concept's range, unranked."""
+    groups, names = result.groups, result.names
+    free = np.array([name not in result.scenario.hold for name in names], dtype=bool)
+    changes = np.array([group.change for group in groups])
+    notes = [f"{group.name}: {' '.join(group.remarks)}" for group in groups if group.remarks]
+    if np.isnan(changes).all():
+        spreads = np.array([_spread(result, group) for group in groups])
+        shown = np.flatnonzero(free & ~np.isnan(spreads[:, 1]).all(axis=0))
+        measure = "Range at the end of the scenario (no equilibrium)"
+        bars = [
+            Bars(
+                high[shown], base=low[shown], low=low[shown], high=high[shown], name=name, colour=at
+            )
+            for at, (name, (_, low, high)) in enumerate(
+                zip(map(_name, groups), spreads, strict=True)
+            )
+        ]
+    else:
+        sizes = np.nan_to_num(np.abs(changes), nan=-1).max(axis=0)
+        ranked = np.argsort(-sizes, kind="stable")
+        shown = ranked[(free & (sizes >= 0))[ranked]][:most]
+        measure = (
+            f"Change from baseline, with {100 * resampling.level:g}% intervals from "
+            f"{count(resampling.samples, 'resample')}"
+        )
+        bars = [
+            Bars(g.change[shown], low=g.low[shown], high=g.high[shown], name=_name(g), colour=at)
+            for at, g in enumerate(groups)
+        ]
+    held = [f"{name} held at {level:g}" for name, level in result.scenario.hold.items()]
+    return Chart(
+        f"{result.scenario.name}: {held[0]}" if len(held) == 1 else result.scenario.name,
+        Axis(measure),
+        Axis("Concept", categories=[names[at] for at in shown]),
+        bars if len(shown) else (),
+        show_title=True,
+        note=" ".join([f"{RULES[aggregation.rule]}.", *notes[:3], *["…"] * (len(notes) > 3)]),
+        empty=" ".join(notes) or "The scenario leaves no other concept to change.",
+        data=TableData(_HEADER, _Rows(result)),
+    )
+
+
+class _Rows:
+    """Made only when saved, and as often as that happens."""
+
+    def __init__(self, result: GroupScenario) -> None:
+        self._result = result
+
+    def __iter__(self) -> Iterator[list[object]]:
+        return _rows(self._result)
