@@ -173,7 +173,9 @@ def with_survey(entry: MapEntry, survey: ExpertPanel, update_namesakes: bool = T
         if expert.name in column_of and update_namesakes:
             columns.append(column_of[expert.name])
             continue
-        name = unused_name(expert.name, taken) if expert.name in column_of else expert.name
+        name = expert.name
+        if name in column_of:
+            name = unused_name(f"{name} (imported)", taken)
         taken.add(name)
         columns.append(len(experts))
         experts.append(Expert(name, expert.credibility))

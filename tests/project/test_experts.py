@@ -90,7 +90,7 @@ def test_a_survey_joins_the_panel(entry):
     assert votes(joined) == votes(entry)
     assert votes(joined, "B", "D") == {"negative": ["Y"]}
     assert votes(joined, "D", "B") == {"positive": ["Z"]}
-    assert votes(with_survey(entry, survey, False), "B", "D") == {"negative": ["Y 2"]}
+    assert votes(with_survey(entry, survey, False), "B", "D") == {"negative": ["Y (imported)"]}
 
 
 def test_only_a_panel_without_votes_takes_the_surveys_scale(entry):

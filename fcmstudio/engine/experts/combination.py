@@ -31,7 +31,7 @@ class Combination(Settings, frozen=True):
         Setting(
             "Method",
             "The mean counts every answer. The fuzzy method nearly ignores votes for no link.",
-            choices={"mean": "Mean of centroids", "fuzzy": "Fuzzy, as in FCMpy"},
+            choices={"mean": "Mean of centroids", "fuzzy": "Fuzzy (FCMpy)"},
         ),
     ] = "mean"
     weighting: Annotated[

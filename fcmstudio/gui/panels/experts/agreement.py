@@ -1,14 +1,16 @@
 """Where the experts agree and where they do not."""
 
 import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSplitter
 
 from ....engine.maps import LinkKey
 from ....project.consensus import Proposal
 from ...plots import Axis, Bars, Chart, HeatMap, Plot
 from ...studio import Studio
-from ...widgets import Choice, Column, DataTable, EmptyState, button, column, label, row
+from ...widgets import Column, DataTable, EmptyState, button, column, label, row
 from .desk import DeskPane
-from .looks import link_name, votes_text
+from .looks import link_column, tool_choice, votes_column
 
 _VIEWS = {
     "agreement": "Agreement on each link",
@@ -57,27 +59,23 @@ class AgreementPane(DeskPane):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
         self.summary = label(wrap=True)
-        self.view = Choice(_VIEWS)
-        self.view.setAccessibleName("What the plot shows")
+        self.view = tool_choice("What the plot shows", _VIEWS, 20)
         self.view.edited.connect(self.invalidate)
         self.plot = Plot("agreement_plot")
-        self.plot.picked.connect(lambda key: self._pick([key] if isinstance(key, tuple) else []))
+        self.plot.picked.connect(self._pick)
         self.table = DataTable("Most disputed links")
-        self.table.picked.connect(self._pick)
+        self.table.picked.connect(self.desk.take_one_of)
         colour = button(
             "Colour links by agreement",
             lambda: self.desk.show_on_canvas("agreement"),
             "palette-outline",
             name="colour_by_agreement",
         )
-        heading = label("Most disputed links", "heading")
-        heading.setMinimumHeight(self.view.sizeHint().height())
-        halves = row(
-            (column(row(self.view, None), (self.plot, 1), spacing=4), 1),
-            (column(heading, (self.table, 1), spacing=4), 1),
-            spacing=10,
-        )
-        content = column(row((self.summary, 1), colour), (halves, 1), margin=8, spacing=4)
+        halves = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        halves.addWidget(self.plot)
+        halves.addWidget(self.table)
+        halves.setSizes([620, 330])
+        content = column(row(self.view, None, colour), self.summary, (halves, 1), margin=8)
         self._state = EmptyState(content, "handshake-outline")
         self.setLayout(column(self._state))
 
@@ -98,11 +96,7 @@ class AgreementPane(DeskPane):
         rows = links.ranked()
         conflicts = links.sign_conflict[rows]
         columns = [
-            Column(
-                "Link",
-                lambda at: link_name(panel, rows[at]),
-                hint=lambda at: f"{link_name(panel, rows[at])}\n{votes_text(panel, rows[at])}",
-            ),
+            link_column("Most disputed links", panel, rows),
             Column(
                 "Agreement",
                 links.agreement[rows],
@@ -116,13 +110,13 @@ class AgreementPane(DeskPane):
                 "A conflict: some say that it is positive, and others negative.",
                 chip=lambda at: "error" if conflicts[at] else None,
             ),
+            votes_column(panel, rows),
         ]
         self.table.show_columns(columns, proposal.keys(rows))
 
     def show_place(self) -> None:
-        if self.desk.link not in self.table.selected_keys():
-            self.table.select_keys([self.desk.link])
+        self.point_at_link(self.table)
 
-    def _pick(self, links: list[LinkKey]) -> None:
-        if links and self.desk.link not in links:
-            self.desk.take_link(links[0])
+    def _pick(self, link: LinkKey | None) -> None:
+        if link:
+            self.desk.take_link(link)

@@ -10,7 +10,7 @@ from ...studio import Studio
 from ...theme import Colour
 from ...widgets import Column, DataTable, EmptyState, button, column, label, row
 from .desk import DeskPane
-from .looks import STANDINGS, link_name, votes_text
+from .looks import STANDINGS, link_column, votes_column
 
 _CHIPS: dict[int, Colour] = {
     Standing.MAP_EDITED: "warning",
@@ -27,7 +27,8 @@ class ChangesPane(DeskPane):
         self.table = DataTable("Combined weights")
         self.table.picked.connect(self._pick)
         self.summary = label(wrap=True)
-        self._only_changes = QCheckBox("Only changes", objectName="only_changes")
+        self._only_changes = QCheckBox("Only changes")
+        self._only_changes.setObjectName("only_changes")
         self._only_changes.toggled.connect(self.invalidate)
         self._apply = button("Apply selected", self._apply_selected, name="apply_selected")
         on_canvas = button("Show on canvas", lambda: self.desk.show_on_canvas("combined"))
@@ -45,18 +46,15 @@ class ChangesPane(DeskPane):
         self._state.show_content()
         changes, panel = proposal.changes, proposal.panel
         new = int((changes & np.isnan(proposal.current)).sum())
-        self.summary.setText(
-            f"Applying adds {count(new, 'link')} and changes "
-            f"{count(int(changes.sum()) - new, 'weight')}."
-            if changes.any()
-            else "Applying changes nothing."
-        )
+        old = int(changes.sum()) - new
+        effects = [f"adds {count(new, 'link')}"] * bool(new)
+        effects += [f"changes {count(old, 'weight')}"] * bool(old)
+        self.summary.setText(f"Applying {' and '.join(effects) or 'changes nothing'}.")
         rows = np.flatnonzero(changes | (not self._only_changes.isChecked()))
-        combined, current, standing = (
-            each[rows] for each in (proposal.combined, proposal.current, proposal.standing)
-        )
+        combined, current = proposal.combined[rows], proposal.current[rows]
+        standing = proposal.standing[rows].tolist()
         columns = [
-            Column("Link", lambda at: link_name(panel, rows[at])),
+            link_column("Link", panel, rows),
             Column(
                 "In map", current, "The map's weight; a dash where it has no link.", signed=True
             ),
@@ -65,22 +63,20 @@ class ChangesPane(DeskPane):
             Column(
                 "Status",
                 lambda at: STANDINGS[standing[at]],
-                "“Edited in the map” and “Votes changed” say what happened since it was applied.",
+                "“Out of date”: the votes, scale or method have changed since it was applied.",
                 chip=lambda at: _CHIPS[standing[at]],
             ),
-            Column("Votes", lambda at: votes_text(panel, rows[at])),
+            votes_column(panel, rows),
         ]
         self.table.show_columns(columns, proposal.keys(rows))
 
     def show_place(self) -> None:
-        if self.desk.link not in self.table.selected_keys():
-            self.table.select_keys([self.desk.link])
+        self.point_at_link(self.table)
         self._apply.setEnabled(self.table.selectionModel().hasSelection())
 
     def _pick(self, links: list[LinkKey]) -> None:
         self._apply.setEnabled(bool(links))
-        if links and self.desk.link not in links:
-            self.desk.take_link(links[0])
+        self.desk.take_one_of(links)
 
     def _apply_selected(self) -> None:
         self.desk.apply(self.table.selected_keys())

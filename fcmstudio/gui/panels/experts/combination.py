@@ -93,6 +93,10 @@ class CombinationPane(DeskPane):
             make = {"combined": preview_overlay, "agreement": agreement_overlay}.get(what)
             self.set_overlay(make(proposal) if make else None)
 
+    def refresh(self) -> None:
+        super().refresh()
+        self.setEnabled(True)  # it holds Cancel
+
     def invalidate(self) -> None:
         self._overlaid = "", None
         super().invalidate()

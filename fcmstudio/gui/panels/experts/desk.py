@@ -12,9 +12,10 @@ from ....project import MapEntry
 from ....project.consensus import Proposal, propose
 from ....project.experts import SavedPanel
 from ...change import Change
-from ...jobs import Job, explain
+from ...jobs import Job
 from ...pane import Pane
 from ...studio import Studio
+from ...widgets import DataTable
 
 #: Up to this much work takes a few milliseconds, which is less than handing it to a job.
 _LIGHT_WORK = 600_000
@@ -127,7 +128,7 @@ class Desk(QObject):
         self._editing.start(
             lambda monitor: edit.make(propose(entry, monitor)),
             finish,
-            on_failed=lambda error: self._studio.notify(explain(error)),
+            on_failed=self._studio.show_error,
         )
 
     def _drop_edits(self, how: str) -> None:
@@ -148,10 +149,14 @@ class Desk(QObject):
 
     def take_link(self, link: LinkKey) -> None:
         ids = self._document.map.index_of_id
-        if link != self.link and link[0] in ids and link[1] in ids:
+        if link[0] in ids and link[1] in ids:
             self.link = link
             self._studio.selection.select(links=[link])
             self.moved.emit()
+
+    def take_one_of(self, links: list[LinkKey]) -> None:
+        if links:
+            self.take_link(self.link if self.link in links else links[0])
 
     def take_expert(self, place: int) -> None:
         if place != self.expert:
@@ -191,6 +196,7 @@ class DeskPane(Pane):
         self.desk.moved.connect(self._on_move)
         #: What the pane shows now, which may be a moment behind the document.
         self.shown: Proposal | None = None
+        self._refreshing = False
 
     def follows(self, change: Change) -> bool:
         return change.altered("panel", "map")
@@ -200,13 +206,23 @@ class DeskPane(Pane):
         self.setEnabled(self.shown is not None)
         if self.shown:
             self.show_proposal(self.shown)
+            self._refreshing = True
             self.show_place()
+            self._refreshing = False
 
     def show_proposal(self, proposal: Proposal) -> None:
         """Show new votes and weights."""
 
     def show_place(self) -> None:
         """Point at the link and expert in hand."""
+
+    def point_at_link(self, table: DataTable) -> None:
+        """Select the link in hand. New data alone do not scroll the table to it."""
+        if self.desk.link not in table.selected_keys():
+            position = table.verticalScrollBar().value()
+            table.select_keys([self.desk.link])
+            if self._refreshing:
+                table.verticalScrollBar().setValue(position)
 
     def _on_move(self) -> None:
         if self.isVisible() and self.shown:

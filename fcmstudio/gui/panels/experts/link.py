@@ -6,7 +6,7 @@ from ....engine.experts import LinkExplanation, Scale
 from ....engine.maps import LinkKey
 from ....engine.phrases import count
 from ....project.consensus import Proposal, Standing
-from ...plots import Axis, Band, Chart, Line, Mark, Plot, Rule
+from ...plots import Axis, Band, Chart, Line, Mark, Plot, Points, Rule
 from ...studio import Studio
 from ...text import number
 from ...widgets import Banner, Column, DataTable, EmptyState, column, label, row
@@ -14,7 +14,7 @@ from .desk import DeskPane
 from .looks import weight_colour
 
 
-def link_chart(title: str, explained: LinkExplanation, scale: Scale) -> Chart:
+def link_chart(title: str, explained: LinkExplanation, scale: Scale, is_mean: bool) -> Chart:
     marks: list[Mark] = []
     for name, (x, y) in explained.shapes.items():
         marks.append(
@@ -24,6 +24,12 @@ def link_chart(title: str, explained: LinkExplanation, scale: Scale) -> Chart:
         marks.append(Line(*explained.combined, name="combined", colour="text"))
         weight = number(explained.weight, signed=True)
         marks.append(Rule(x=explained.weight, name=weight, colour="text"))
+    if is_mean and (names := list(explained.shapes)):
+        centroids = [scale[name].centroid for name in names]
+        hints = [f"Centroid of “{name}”" for name in names]
+        marks.append(
+            Points(centroids, [0] * len(names), name="centroids", colour="text", hints=hints)
+        )
     top = min(1.0, 1.2 * float(explained.combined[1].max())) or 1
     axes = Axis("Weight", low=-1, high=1), Axis("Membership × share", low=0, high=top)
     return Chart(title, *axes, marks, empty="Nobody who counts has answered yet.")
@@ -40,8 +46,8 @@ class LinkPane(DeskPane):
         content = column(
             self.title,
             row(self.weight, self._method, None, spacing=8),
-            (self.plot, 5),
-            (self.table, 4),
+            (self.plot, 3),
+            (self.table, 2),
             self.figures,
             self.status,
             margin=8,
@@ -60,16 +66,20 @@ class LinkPane(DeskPane):
         self._state.show_content()
         cognitive_map, panel = proposal.entry.map, proposal.panel
         how, scale = proposal.entry.panel.combination, panel.scale
-        explained = panel.explain(*(cognitive_map.concept(end).name for end in link), how)
+        cause, effect = (cognitive_map.concept(end).name for end in link)
+        explained = panel.explain(cause, effect, how)
         self.title.setText(cognitive_map.link_label(link))
         self.weight.setText(number(explained.weight, signed=True))
         self._method.setText("mean of centroids" if how.method == "mean" else "fuzzy method")
-        self.plot.show_chart(link_chart(self.title.text(), explained, scale))
+        self.plot.show_chart(link_chart(self.title.text(), explained, scale, how.method == "mean"))
         answers, voters = list(explained.voters), list(explained.voters.values())
         values = [scale.values[scale.code(answer)] for answer in answers]
         columns = [
-            Column("Answer", answers, chip=lambda at: weight_colour(values[at])),
-            Column("Votes", [len(names) for names in voters]),
+            Column(
+                "Votes",
+                [f"{len(names)} × {answer}" for answer, names in explained.voters.items()],
+                chip=lambda at: weight_colour(values[at]),
+            ),
             Column("From", [", ".join(names) for names in voters]),
         ]
         self.table.show_columns(columns, answers)
@@ -95,7 +105,7 @@ class LinkPane(DeskPane):
         elif proposal.standing[at] == Standing.NOT_APPLIED:
             self.status.say(f"{in_map}.", "info", offer)
         elif proposal.standing[at] == Standing.VOTES_CHANGED:
-            self.status.say(f"{in_map}, from earlier votes or settings.", "warning", offer)
+            self.status.say(f"{in_map}, which is out of date.", "warning", offer)
         else:
             applied = number(proposal.applied[at], signed=True)
             self.status.say(f"{in_map}, edited since {applied} was applied.", "warning", offer)

@@ -1,14 +1,19 @@
 """The colours and words that the workspace's panes share."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import numpy as np
 
+from ....engine.arrays import Ints
 from ....engine.experts import ExpertPanel
 from ....project.consensus import Standing
 from ...theme import Colour
+from ...widgets import Choice, Column
 
 STANDINGS = {
     Standing.MAP_EDITED: "Edited in the map",
-    Standing.VOTES_CHANGED: "Votes changed",
+    Standing.VOTES_CHANGED: "Out of date",
     Standing.NOT_APPLIED: "Not applied",
     Standing.IN_STEP: "In step",
     Standing.NO_ANSWER: "No answer counts",
@@ -27,12 +32,27 @@ def weight_colour(weight: float) -> Colour:
     return "#" + bytes((weak + (strong - weak) * abs(weight)).astype(np.uint8)).hex()
 
 
-def link_name(panel: ExpertPanel, row: int) -> str:
-    return f"{panel.names[panel.sources[row]]} → {panel.names[panel.targets[row]]}"
+def tool_choice(title: str, options: Mapping[Any, str] | None = None, letters: int = 16) -> Choice:
+    """A drop-down list for a row of tools, where no label stands beside it."""
+    choice = Choice(options)
+    choice.setAccessibleName(title)
+    choice.setToolTip(title)
+    choice.setMinimumContentsLength(letters)
+    return choice
 
 
-def votes_text(panel: ExpertPanel, row: int) -> str:
-    """A rated link's votes, the commonest first: "3 positive, 1 none"."""
-    counts = enumerate(panel.tallies[row].tolist()[1:], 1)
-    ranked = sorted(counts, key=lambda each: -each[1])
-    return ", ".join(f"{n:.0f} × {panel.scale.labels[code]}" for code, n in ranked if n)
+def link_column(title: str, panel: ExpertPanel, rows: Ints) -> Column:
+    """The names of some rated links."""
+    causes, effects = panel.sources[rows], panel.targets[rows]
+    return Column(title, lambda at: f"{panel.names[causes[at]]} → {panel.names[effects[at]]}")
+
+
+def votes_column(panel: ExpertPanel, rows: Ints) -> Column:
+    """The votes on some rated links, the commonest first: "3 × positive, 1 × none"."""
+
+    def text(at: int) -> str:
+        counts = zip(panel.scale.labels, panel.tallies[rows[at]].tolist(), strict=True)
+        ranked = sorted(counts, key=lambda each: -each[1])
+        return ", ".join(f"{votes:.0f} × {answer}" for answer, votes in ranked if votes and answer)
+
+    return Column("Votes", text)

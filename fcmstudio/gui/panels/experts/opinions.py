@@ -11,9 +11,11 @@ from ....engine.experts import Scale
 from ....engine.experts.scale import UNSURE
 from ....engine.maps import LinkKey
 from ....project.consensus import Proposal, with_survey
+from ...change import Change
 from ...studio import Studio
-from ...widgets import Cell, Choice, EmptyState, column, label, row
+from ...widgets import Cell, EmptyState, column, label, row
 from .desk import DeskPane
+from .looks import tool_choice
 from .surveys import import_surveys, offer_survey
 from .vote_grid import TermBar, VoteGrid, quick_keys
 
@@ -31,10 +33,8 @@ def _link_names(names: tuple[str, ...], cells: bytes) -> tuple[str, ...]:
 class OpinionsPane(DeskPane):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
-        self.view, self.expert = Choice(_VIEWS), Choice()
-        self.view.setAccessibleName("View")
+        self.view, self.expert = tool_choice("View", _VIEWS, 18), tool_choice("Expert")
         self.view.edited.connect(self._set_view)
-        self.expert.setAccessibleName("Expert")
         self.expert.edited.connect(self.desk.take_expert)
         self.grid, self.terms = VoteGrid(self._paste_with_headings), TermBar()
         self.grid.picked.connect(self._pick)
@@ -47,6 +47,11 @@ class OpinionsPane(DeskPane):
         content = column(top, self.terms, (self.grid, 1), margin=8, spacing=6)
         self._state = EmptyState(content, "table-edit")
         self.setLayout(column(self._state))
+
+    def follows(self, change: Change) -> bool:
+        if change.switched:
+            self._view = "links"
+        return super().follows(change)
 
     def show_proposal(self, proposal: Proposal) -> None:
         panel = proposal.panel
@@ -116,7 +121,7 @@ class OpinionsPane(DeskPane):
             grid.show_matrix(
                 rows, panel.expert_names, lambda r, c: looks[codes[r, c]], self._edit, choices
             )
-        grid.fit_headings(rows, 180 if self._view == "matrix" else 300)
+        grid.fit(rows, choices, 180 if self._view == "matrix" else 300)
 
     def show_place(self) -> None:
         if self.shown is None or self._state.is_empty:

@@ -3,7 +3,7 @@
 from ....engine.experts import Expert
 from ....project.consensus import Proposal
 from ...studio import Studio
-from ...widgets import Column, DataTable, EmptyState, button, column, row, tool_button
+from ...widgets import Column, DataTable, EmptyState, button, column, row
 from .desk import DeskPane
 from .surveys import export_blank_survey, import_surveys
 
@@ -15,16 +15,15 @@ class RosterPane(DeskPane):
         self.table.picked.connect(self._pick)
         self.table.delete_pressed.connect(self._remove)
         tools = row(
-            button("Add expert", self.desk.add_expert, "plus", name="add_expert"),
-            tool_button(
-                "delete-outline", "Remove the selected experts", self._remove, "remove_expert"
-            ),
-            None,
-            tool_button("file-export-outline", "Export a blank survey…", self._export),
-            tool_button("file-import-outline", "Import surveys…", self._import),
-            spacing=2,
+            (button("Add expert", self.desk.add_expert, "plus", name="add_expert"), 1),
+            (button("Remove", self._remove, "delete-outline", name="remove_expert"), 1),
         )
-        self._state = EmptyState(column((self.table, 1), tools, margin=8), "account-voice")
+        surveys = row(
+            (button("Blank survey…", self._export, name="blank_survey"), 1),
+            (button("Import surveys…", self._import, name="read_surveys"), 1),
+        )
+        content = column((self.table, 1), tools, surveys, margin=8, spacing=6)
+        self._state = EmptyState(content, "account-voice")
         self.setLayout(column(self._state))
 
     def show_proposal(self, proposal: Proposal) -> None:

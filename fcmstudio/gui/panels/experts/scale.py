@@ -11,9 +11,18 @@ from ...pane import Pane
 from ...plots import Axis, Band, Chart, Handles, Line, Mark, Plot, Rule
 from ...studio import Studio
 from ...text import number
-from ...widgets import Choice, Column, DataTable, NumberField, column, label, row, tool_button
+from ...widgets import (
+    Column,
+    DataTable,
+    NumberField,
+    button,
+    column,
+    label,
+    row,
+)
+from .dependants import DependantsPane
 from .desk import Desk
-from .looks import weight_colour
+from .looks import tool_choice, weight_colour
 
 _PROBE, _CUSTOM, _NO_TERM = "probe", "Custom scale", -1
 _CORNERS = {
@@ -59,10 +68,9 @@ class ScalePane(Pane):
         self._chosen, self._other, self._probe = _NO_TERM, _NO_TERM, -0.3
         #: The drag in hand, and the term as it was at its start.
         self._drag: tuple[object, Term] | None = None
-        self.preset, self.compare = Choice(), Choice()
-        self.preset.setAccessibleName("Scale")
+        self.preset = tool_choice("Scale", letters=18)
+        self.compare = tool_choice("A second term, to see AND and OR", letters=13)
         self.preset.edited.connect(self._use_preset)
-        self.compare.setAccessibleName("Second term, for AND and OR")
         self.compare.edited.connect(self._compare_with)
         self.probe = NumberField(-1, 1, 0.05)
         self.probe.setAccessibleName("Probe")
@@ -75,21 +83,20 @@ class ScalePane(Pane):
         self.plot = Plot("scale_plot")
         self.plot.picked.connect(self._choose)
         self.plot.dragged.connect(self._on_drag)
-        self._remover = tool_button(
-            "delete-outline", "Remove the term", self._remove, "remove_term"
-        )
+        self._remover = button("Remove", self._remove, "delete-outline", name="remove_term")
         tools = row(
             self.preset,
-            tool_button("plus", "Add a term", self._add, "add_term"),
+            button("Add term", self._add, "plus", name="add_term"),
             self._remover,
             None,
+            label("Overlay", "muted"),
+            self.compare,
             label("Probe", "muted"),
             self.probe,
-            spacing=4,
         )
-        left = column(tools, (self.table, 1), spacing=4)
-        right = column(row((self.reading, 1), self.compare), (self.plot, 1), spacing=4)
-        self.setLayout(row((left, 1), (right, 1), margin=6, spacing=8))
+        self.dependants = DependantsPane(studio)
+        tables = row((self.table, 8), (self.dependants, 5), spacing=8)
+        self.setLayout(column(tools, self.reading, (self.plot, 4), (tables, 3), margin=8))
 
     @property
     def _scale(self) -> Scale:
@@ -108,21 +115,27 @@ class ScalePane(Pane):
         known = next((name for name, each in SCALES.items() if each == scale), _CUSTOM)
         self.preset.show_options({name: name for name in (*SCALES, known)})
         self.preset.show_value(known)
-        others = {n: f"With {scale.names[n]}" for n in scale.ascending if n != self._chosen}
-        self.compare.show_options({_NO_TERM: "AND / OR with…"} | others)
+        others = {n: scale.names[n] for n in scale.ascending if n != self._chosen}
+        self.compare.show_options({_NO_TERM: "No other term"} | others)
         self.compare.show_value(self._other)
         self.probe.show_value(self._probe)
         self._remover.setEnabled(len(scale.terms) > 1)
         self._show_table(scale)
         self.plot.show_chart(scale_chart(scale, self._chosen, self._other, self._probe))
         self.reading.setText(self._reading(scale))
+        self.dependants.show_term(self._chosen)
 
     def _reading(self, scale: Scale) -> str:
         term = scale.terms[self._chosen]
         if self._other == _NO_TERM:
-            return f"“{term.name}” weighs {number(term.centroid, signed=True)}"
-        both = [float(each.membership(self._probe)) for each in (term, scale.terms[self._other])]
-        return f"At the probe: AND {min(both):.2f}, OR {max(both):.2f}"
+            weight = number(term.centroid, signed=True)
+            return f"“{term.name}” weighs {weight}. Drag its corners, or click another term."
+        other = scale.terms[self._other]
+        first, second = (float(each.membership(self._probe)) for each in (term, other))
+        return (
+            f"At {number(self._probe, 2)}, “{term.name}” is {first:.2f} and “{other.name}” is "
+            f"{second:.2f}: AND is {min(first, second):.2f}, OR is {max(first, second):.2f}."
+        )
 
     def _show_table(self, scale: Scale) -> None:
         terms = [scale.terms[place] for place in scale.ascending]
@@ -161,6 +174,10 @@ class ScalePane(Pane):
 
     def _compare_with(self, place: int) -> None:
         self._other = place
+        if place != _NO_TERM:
+            x, both = fuzzy_and(self._scale.terms[self._chosen], self._scale.terms[place])
+            if both.any():
+                self._probe = round(float(x[both.argmax()]), 2)
         self.invalidate()
 
     def _move_probe(self, position: float) -> None:

@@ -18,7 +18,8 @@ from .desk import Desk
 
 class _Dialog(QDialog):
     def __init__(self, studio: Studio, title: str, verb: str, *parts: QWidget) -> None:
-        super().__init__(studio.window, objectName="survey_dialog")
+        super().__init__(studio.window)
+        self.setObjectName("survey_dialog")
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setMinimumWidth(480)
@@ -100,7 +101,7 @@ def _consequences(entry: MapEntry, survey: ExpertPanel) -> list[str]:
     if scale != saved.scale:
         lines.append(f"The scale becomes the survey's: {', '.join(scale.names)}.")
     moves = zip(
-        survey.scale.labels, survey.scale.codes_on(scale), survey.tallies.any(0), strict=True
+        survey.scale.labels, survey.scale.codes_on(scale), survey.tallies.sum(axis=0), strict=True
     )
     for old, new_code, used in moves:
         if used and scale.find(old) != new_code:

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Callable, Mapping, Sequence
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QGuiApplication, QKeyEvent
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractItemDelegate, QSizePolicy, QToolButton, QWidget
 
 from ....engine.errors import FCMError
@@ -135,7 +135,17 @@ class VoteGrid(MatrixTable):
         except FCMError as error:
             self._refuse(str(error))
 
-    def fit_headings(self, rows: Sequence[str], widest: int) -> None:
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        # Among tinted cells, the tint of the selection alone does not show where the cursor is.
+        with QPainter(self.viewport()) as painter:
+            painter.setPen(QPen(theme().colour("text" if self.hasFocus() else "faint"), 2))
+            painter.drawRect(self.visualRect(self.currentIndex()).adjusted(1, 1, -1, -1))
+
+    def fit(self, rows: Sequence[str], answers: Sequence[str], widest: int) -> None:
+        """Make room for the rows' names, up to ``widest``, and for the longest answer."""
+        longest_answer = max(map(self.fontMetrics().horizontalAdvance, answers))
+        self.horizontalHeader().setDefaultSectionSize(min(max(longest_answer + 12, 76), 180))
         longest = max(rows[:2000], key=len, default="")
         width = min(self.fontMetrics().horizontalAdvance(longest) + 24, widest)
         self.verticalHeader().setFixedWidth(width)

@@ -12,11 +12,11 @@ from .scale import ScalePane
 PLACES = (
     CANVAS,
     Place("opinions", "Opinions", OpinionsPane),
+    Place("scale", "Scale", ScalePane),
     Place("agreement", "Agreement", AgreementPane),
     Place("expert_weights", "Weights", ChangesPane),
-    Place("experts", "Experts", RosterPane, "left", size=262),
-    Place("combination", "Combination", CombinationPane, "left", size=262),
+    Place("experts", "Experts", RosterPane, "left", size=262, share=4),
+    Place("combination", "Combination", CombinationPane, "left", size=262, share=5),
     Place("link_votes", "Votes", LinkPane, "right", size=280),
     INSPECTOR._replace(area="right", size=280, tabbed=True),
-    Place("scale", "Scale", ScalePane, "bottom", size=270),
 )

@@ -1,0 +1,142 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QToolButton, QToolTip
+
+import fcmstudio as fs
+from fcmstudio.gui.panels.experts.opinions import OpinionsPane
+from fcmstudio.gui.panels.experts.roster import RosterPane
+from tests.gui.driving import (
+    CTRL,
+    cell_text,
+    choose,
+    click,
+    click_cell,
+    dismiss_message,
+    load,
+    named,
+    pick_file,
+    settle,
+    type_in_cell,
+)
+
+from .conftest import page, voters
+
+
+@pytest.fixture
+def pane(studio):
+    return page(studio, "opinions", OpinionsPane)
+
+
+def press(grid, keys):
+    for key in keys:
+        target = grid.focusWidget() or grid
+        QTest.keyClick(target, Qt.Key.Key_Return if key == "\n" else key)
+        settle()
+
+
+def paste(grid, text):
+    QGuiApplication.clipboard().setText(text)
+    QTest.keyClick(grid, Qt.Key.Key_V, CTRL)
+    settle()
+
+
+def test_link_by_link_by_keyboard_alone(either_size, studio, pane):
+    click_cell(pane.grid, 0, 0)
+    press(pane.grid, "1vp\n?4")
+    assert voters(studio, "Rain", "Crops") == {
+        "very negative": ["Expert 1"],
+        "very positive": ["Expert 2"],
+    }
+    assert voters(studio, "Crops", "Income") == {"none": ["Expert 2"], "unsure": ["Expert 1"]}
+    assert studio.selection.links == {(1, 2)}
+    QTest.keyClick(pane.grid, Qt.Key.Key_Delete)
+    settle()
+    assert cell_text(pane.grid, 1, 1) == ""
+    studio.trigger("undo")
+    settle()
+    assert cell_text(pane.grid, 1, 1) == "none"
+
+
+def test_one_experts_grid_rates_links_that_the_map_lacks(studio, pane):
+    choose(pane.view, "One expert")
+    choose(pane.expert, "Expert 2")
+    click_cell(pane.grid, 1, 0)
+    click(pane.terms.findChildren(QToolButton)[1])
+    assert voters(studio, "Crops", "Rain") == {"negative": ["Expert 2"]}
+    assert pane.grid.currentIndex().column() == 2
+
+
+def test_an_unknown_term_changes_nothing_and_names_the_nearest(studio, pane):
+    click_cell(pane.grid, 0, 0)
+    paste(pane.grid, "none\tnone\nnone\tnegatve\n")
+    assert "Expert 2, Crops → Income: “negatve”" in QToolTip.text()
+    assert "“negative”" in QToolTip.text()
+    assert not studio.document.modified
+    QToolTip.hideText()
+
+
+def test_pasting_by_position_and_by_name(studio, pane):
+    click_cell(pane.grid, 0, 1)
+    paste(pane.grid, "Very_Positive\r\n\r\n")
+    assert voters(studio, "Rain", "Crops")["very positive"] == ["Expert 2"]
+    assert voters(studio, "Crops", "Income") == {"positive": ["Expert 1"]}
+    paste(pane.grid, "\tIncome\tRain\nRain\tnegative\t\nIncome\t\tnone\n")
+    assert voters(studio, "Rain", "Income") == {"negative": ["Expert 2"]}
+    assert studio.document.undo_stack.count() == 2
+
+
+def test_adding_editing_and_removing_experts(either_size, studio, pane):
+    roster = studio.find(RosterPane)
+    click(named(roster, "add_expert"))
+    type_in_cell(roster.table, 2, 0, "Growers")
+    type_in_cell(roster.table, 2, 1, "2.5")
+    click_cell(roster.table, 0, 0)
+    click(named(roster, "remove_expert"))
+    experts = studio.document.entry.panel.experts
+    assert [(e.name, e.credibility) for e in experts] == [("Expert 2", 1), ("Growers", 2.5)]
+    assert [cell_text(pane.grid, 0, column) for column in (0, 1)] == ["none", ""]
+
+
+def test_every_page_survives_losing_its_concepts_and_its_map(either_size, studio):
+    for name in ("opinions", "scale", "agreement", "expert_weights"):
+        pane = page(studio, name, OpinionsPane)
+        studio.selection.select(links=[(1, 2)])
+        studio.document.edit_map("Delete", studio.document.map.without([1, 2]))
+        settle()
+        assert not studio.document.entry.panel.votes
+        studio.document.apply("Delete map", fs.Project())
+        settle()
+        assert not pane.grid.isVisible()
+        studio.document.undo_stack.setIndex(0)
+        settle()
+
+
+def test_a_survey_goes_out_and_answers_come_in(studio, tmp_path, monkeypatch):
+    pick_file(monkeypatch, tmp_path / "blank.xlsx")
+    click(named(studio.window, "blank_survey"))
+    click(named(studio.window, "accept"))
+    assert fs.read_survey(tmp_path / "blank.xlsx").names == ("Rain", "Crops", "Income")
+
+    (tmp_path / "in.csv").write_text("Rain -> Crops (-);Pests -> Crops (-)\nM;VH\n")
+    pick_file(monkeypatch, tmp_path / "in.csv")
+    click(named(studio.window, "read_surveys"))
+    click(named(studio.window, "accept"))
+    assert voters(studio, "Pests", "Crops") == {"very negative": ["Expert 1 (imported)"]}
+    assert voters(studio, "Rain", "Crops")["positive"] == ["Expert 1"]
+    assert studio.document.undo_stack.count() == 1
+
+
+def test_a_survey_makes_the_map_of_an_empty_project(studio, tmp_path, monkeypatch):
+    load(studio)
+    (tmp_path / "in.csv").write_text("From,To,Answer\nA,B,positiv\n")
+    pick_file(monkeypatch, tmp_path / "in.csv")
+    studio.trigger("import_surveys")
+    assert "cell C2" in dismiss_message()
+    (tmp_path / "in.csv").write_text("From,To,Answer\nA,B,positive\n")
+    studio.trigger("import_surveys")
+    settle()
+    click(named(studio.window, "accept"))
+    click(named(studio.window, "apply_weights"))
+    assert studio.document.map.weight("A", "B") == 0.5
