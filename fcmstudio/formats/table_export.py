@@ -58,17 +58,17 @@ def write_workbook(
         bold = workbook.add_format({"bold": True})
         taken = {"history"}
         for name, (header, rows) in sheets.items():
-            sheet = workbook.add_worksheet(_sheet_name(name, taken))
+            sheet = workbook.add_worksheet(sheet_name(name, taken))
             if len(header):
                 sheet.freeze_panes(1, 0)
             for column, title in enumerate(header):
                 sheet.set_column(column, column, min(max(len(str(title)) + 2, 12), 40))
             for index, row in enumerate(_values(header, rows, monitor)):
-                _write_row(sheet, index, row, bold if index == 0 and len(header) else None)
+                write_row(sheet, index, row, bold if index == 0 and len(header) else None)
     write_bytes(path, content.getvalue())
 
 
-def _write_row(sheet: Any, index: int, row: list[_Value], style: Any) -> None:
+def write_row(sheet: Any, index: int, row: list[_Value], style: Any) -> None:
     if index >= _EXCEL_ROWS or len(row) > _EXCEL_COLUMNS:
         raise LimitError(
             f"A workbook holds at most {_EXCEL_ROWS:,} rows and {_EXCEL_COLUMNS:,} columns. "
@@ -90,7 +90,7 @@ def _write_row(sheet: Any, index: int, row: list[_Value], style: Any) -> None:
             sheet.write_string(index, column, value, style)
 
 
-def _sheet_name(wanted: str, taken: set[str]) -> str:
+def sheet_name(wanted: str, taken: set[str]) -> str:
     base = re.sub(r"[\[\]:*?/\\\x00-\x1f]", "_", wanted)[:_EXCEL_SHEET_NAME].strip("' ") or "Sheet"
     name, number = base, 1
     while name.lower() in taken:

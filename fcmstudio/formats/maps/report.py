@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 from ...engine.errors import FCMError
 from ...engine.settings import Setting, Settings
 from ...project import MapEntry
-from ..tables.sheet import Origin, Sheet
+from ..tables.sheet import Origin, Sheet, address
 from ..text import ENCODINGS
 
 
@@ -46,6 +46,13 @@ class Remark(NamedTuple):
     column: int | None = None
     #: The import option that would settle it, if there is one.
     remedy: str = ""
+
+    @property
+    def where(self) -> str:
+        """ "B3", "Row 3", or nothing."""
+        if self.row is None:
+            return ""
+        return f"Row {self.row + 1}" if self.column is None else address(self.row, self.column)
 
 
 class Area(NamedTuple):

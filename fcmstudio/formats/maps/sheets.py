@@ -15,9 +15,10 @@ from .report import ImportOptions, Reading, Remark
 _DEFAULT_NAME = re.compile(r"(sheet|tabelle|feuil|feuille|hoja|blad|ark|foglio|planilha) ?1?", re.I)
 
 
-def read_sheet(sheet: Sheet, options: ImportOptions, monitor: Monitor) -> Reading:
-    name = sheet.name
-    if not name or _DEFAULT_NAME.fullmatch(name):
+def read_sheet(sheet: Sheet, options: ImportOptions, monitor: Monitor, name: str = "") -> Reading:
+    if not name and not _DEFAULT_NAME.fullmatch(sheet.name):
+        name = sheet.name
+    if not name:
         name = PurePath(sheet.file).stem or "Pasted map"
     columns = find_columns(sheet)
     corner = find_corner(sheet, monitor.part(0, 0.1))

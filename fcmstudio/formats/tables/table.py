@@ -54,6 +54,10 @@ class Table:
     def names(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns)
 
+    def keys(self) -> tuple[str, ...]:
+        """With this, a table can stand in for a dict of columns."""
+        return self.names
+
     def column(self, key: str | int) -> Column:
         if not isinstance(key, str):
             return self.columns[key]

@@ -1,0 +1,65 @@
+"""The list of what an import changed or left out. It waits in the status bar until asked for."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QToolButton
+
+from ...engine.phrases import count
+from ...formats.maps import Reading
+from ..change import Change
+from ..studio import Studio
+from ..theme import icon
+from ..widgets import Column, DataTable, button, column, label, named, row
+
+
+def source_name(reading: Reading) -> str:
+    return " › ".join(filter(None, [reading.origin.file, reading.origin.name])) or "Pasted text"
+
+
+def offer_notes(studio: Studio, readings: Sequence[Reading]) -> None:
+    for earlier in studio.window.findChildren(_NotesButton):
+        earlier.leave()
+    notes = [
+        (source_name(reading), note.where, note.text)
+        for reading in readings
+        for note in reading.notes
+    ]
+    if notes:
+        studio.window.statusBar().insertPermanentWidget(0, _NotesButton(studio, notes))
+
+
+class _NotesButton(QToolButton):
+    def __init__(self, studio: Studio, notes: list[tuple[str, str, str]]) -> None:
+        super().__init__()
+        self._notes = notes
+        self._names = {each.name for each in studio.document.project.maps}
+        self.setObjectName("import_notes")
+        self.setText(f"The import changed or left out {count(len(notes), 'thing')}")
+        self.setIcon(icon("information-outline", "warning"))
+        self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.clicked.connect(self._show_list)
+        studio.document.changed.connect(self._follow)
+
+    def leave(self) -> None:
+        self.hide()
+        self.deleteLater()
+
+    def _follow(self, change: Change) -> None:
+        if change.switched and self._names.isdisjoint(each.name for each in change.after.maps):
+            self.leave()
+
+    def _show_list(self) -> None:
+        dialog = named(QDialog(self.window()), "import_notes_dialog")
+        dialog.setWindowTitle("What the import changed or left out")
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        sources, places, texts = zip(*self._notes, strict=True)
+        columns = [Column("Source", sources), Column("Cell", places), Column("Note", texts)]
+        table = named(DataTable("Import notes"), "import_notes_table")
+        table.show_columns([each for each in columns if any(each.values)])
+        close = button("Close", dialog.accept, primary=True)
+        footer = row(label("Your files are unchanged.", "muted"), None, close)
+        dialog.setLayout(column((table, 1), footer, margin=14))
+        dialog.resize(900, 340)
+        dialog.open()
