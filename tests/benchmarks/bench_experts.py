@@ -101,6 +101,7 @@ def window_rows(experts, concepts):
     from PySide6.QtWidgets import QApplication
 
     from fcmstudio.gui import create_window
+    from fcmstudio.gui.panels.experts.desk import Desk
     from fcmstudio.gui.panels.experts.opinions import OpinionsPane
     from fcmstudio.gui.panels.experts.scale import ScalePane
     from tests.gui.driving import load, settle
@@ -114,14 +115,21 @@ def window_rows(experts, concepts):
     load(studio, with_survey(fs.MapEntry(cognitive_map), panel))
     studio.show_workspace("experts")
     grid, plot = studio.find(OpinionsPane).grid, studio.find(ScalePane).plot
-    corners = iter(np.linspace(0.81, 0.99, 5))
+    corners = iter(np.linspace(0.81, 0.99, 10))
+
+    def drag_corner():
+        plot.dragged.emit(5, 3, next(corners), 0, object())
+
     for work, page, action in (
         ("enter a vote", "opinions", lambda: QTest.keyClick(grid, "?")),
         ("undo", "opinions", lambda: studio.trigger("undo")),
         ("redo under Agreement", "agreement", lambda: studio.trigger("redo")),
         ("undo under Weights", "expert_weights", lambda: studio.trigger("undo")),
-        ("drag a corner", "scale", lambda: plot.dragged.emit(5, 3, next(corners), 0, object())),
+        ("drag a corner", "scale", drag_corner),
+        ("drag a corner with all weights applied", "scale", drag_corner),
     ):
+        if "applied" in work:
+            Desk.of(studio).apply()
         studio.show_pane(page)
         settle()
         pause = float(np.median([longest_pause(action) for _ in range(5)]))

@@ -49,6 +49,7 @@ def test_fcmpys_samples(shared, ending):
         "My survey\n\n;;Rain;Crop yield\n;Crop yield; NONE ;\n;Rain;-;Positive\n\n;Filled in May\n",
         '"","Rain","Crop.yield"\n"Rain",NA,"positive"\n"Crop yield","none",NA\n',
         "Rain\tCrop yield\nRain\t\tpositive\nCrop yield\tnone\t\n",
+        "Crop yield,Rain,\npositive,,Rain\n,none,Crop yield\n",
         "Rain,Crop yield\n,positive\nnone,\n",
         "Cause,Effect,Answer,Notes\nRain,Crop yield,positive,wet\nCrop yield,Rain,none,\n",
         "From,To,Expert 1\nRain,Crop yield,positive\nCrop yield,Rain,none\n",

@@ -11,7 +11,7 @@ from .answers import Answers
 from .headings import EXPERT, HEAD_ROWS
 
 _ARROW = re.compile(r"--?>|→")
-_SIGN = re.compile(r"[(\[]\s*([-+−–])\s*[)\]]$")
+_SIGN = re.compile(r"[(\[（]\s*([-+−–])\s*[)\]）]$")
 
 
 def _link_of(heading: str) -> tuple[str, str, str] | None:

@@ -18,15 +18,22 @@ def read_matrix(sheet: Sheet, answers: Answers) -> bool:
     filled = list(sheet.filled_rows())
     for at, (top, header) in enumerate(islice(filled[:-1], HEAD_ROWS)):
         below = filled[at + 1 :]
-        side = next(column for column, cell in enumerate(below[0][1]) if cell)
-        labels = [sheet.cell(index, side) for index, _ in below]
-        label_keys = set(map(name_key, filter(None, labels)))
+        # A row of answers resembles the column of answers below it, as names would.
+        names = [cell for cell in header if cell]
+        signs = ("", "+") if at else ("",)
+        if 2 * sum(any(answers.is_term(s + name) for s in signs) for name in names) > len(names):
+            continue
+        side = _side(header, below)
+        label_keys = {name_key(sheet.cell(index, side)) for index, _ in below} - {""}
         # R's write.table leaves out the corner above its row names.
-        if name_key(header[0]) in label_keys and len(below[0][1]) == len(header) + 1:
+        if side == 0 and name_key(header[0]) in label_keys and len(below[0][1]) == len(header) + 1:
             header = ("", *header)
-        effects = {column: cell for column, cell in enumerate(header) if cell and column > side}
-        shared = label_keys.intersection(map(name_key, effects.values()))
-        if 2 * len(shared) >= len(effects) > 0 and not all(map(answers.is_term, effects.values())):
+        effects = {
+            column: cell
+            for column, cell in enumerate(header)
+            if cell and (column > side or (column < side and name_key(cell) in label_keys))
+        }
+        if 2 * len(label_keys.intersection(map(name_key, effects.values()))) >= len(effects) > 0:
             _add(sheet, answers, top, *_matched(sheet, answers, effects, below, side), side)
             return True
         effects = {column: cell for column, cell in enumerate(header) if cell}
@@ -38,17 +45,27 @@ def read_matrix(sheet: Sheet, answers: Answers) -> bool:
     return False
 
 
+def _side(header: Row, below: _Rows) -> int:
+    """The column that most often repeats the names of the header."""
+    keys = set(map(name_key, header)) - {""}
+    found = Counter(
+        column
+        for _, row in below[:20]
+        for column, cell in enumerate(row)
+        if cell and name_key(cell) in keys
+    )
+    return found.most_common(1)[0][0] if found else 0
+
+
 def _lacks_labels(answers: Answers, effects: dict[int, str], below: _Rows) -> bool:
     """Whether the names stand over a square of terms with nothing down the side."""
     if not len(below) == below[-1][0] - below[0][0] + 1 == len(effects) > 1:
         return False
     first = min(effects)
     starts = [row[first] for _, row in below if len(row) > first and row[first]]
-    return (
-        not any(any(row[:first]) for _, row in below)
-        and not any(map(answers.is_term, effects.values()))
-        and 2 * sum(map(answers.is_term, starts)) > len(starts)
-    )
+    return not any(any(row[:first]) for _, row in below) and 2 * sum(
+        map(answers.is_term, starts)
+    ) > len(starts)
 
 
 def _matched(
@@ -60,9 +77,10 @@ def _matched(
     causes = {}
     for index, row in below:
         label = clean_name(sheet.cell(index, side))
-        if any(row[side + 1 :]) and not label:
+        answered = any(row[column] for column in effects if column < len(row))
+        if answered and not label:
             raise sheet.error("the cause is missing.", index, side)
-        if label and (name_key(label) in heading_keys or any(row[side + 1 :])):
+        if label and (name_key(label) in heading_keys or answered):
             causes[index] = label
         else:
             answers.notes.append(f"{sheet.place()}: left out row {index + 1}, a remark.")
