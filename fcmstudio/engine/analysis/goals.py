@@ -13,7 +13,7 @@ from ..maps.simulation import hold_levels
 from ..monitor import UNWATCHED, Monitor
 from .levels import level_range, sharpened
 from .options import Sampling
-from .reach import touched_by
+from .reach import causes_of
 from .scenarios import DEFAULT_DYNAMICS, ScenarioResult, run_scenario, settle
 
 #: A goal counts as reached within this distance.
@@ -78,16 +78,13 @@ def goal_seek(
     """
     names = cognitive_map.names
     wanted = hold_levels(cognitive_map, goals)
-    aimed = ~np.isnan(wanted)
+    places = [cognitive_map.index(name) for name in goals]
     before = settle(cognitive_map, dynamics, monitor=monitor.part(0, 0))
     bounds = _bounds(cognitive_map, dynamics, controls, before.state)
     if not goals or not bounds:
         raise InvalidValueError("Goal seek needs at least one goal and one concept to control.")
-    useful = [
-        place
-        for place in bounds
-        if touched_by(cognitive_map, dynamics, Scenario(hold={names[place]: 0}))[aimed].any()
-    ]
+    causes = causes_of(cognitive_map, dynamics, places)
+    useful = [place for place in bounds if causes[place]]
     candidates = [np.empty(0)]
     if useful:
         low, high = np.array([bounds[place] for place in useful]).T
@@ -102,7 +99,7 @@ def goal_seek(
         runs.append(run_scenario(cognitive_map, scenario, dynamics, monitor=monitor.part(1, 1)))
         if runs[-1].after.settled:
             break
-    run, places = runs[-1], [cognitive_map.index(name) for name in goals]
+    run = runs[-1]
     return GoalResult(
         {names[place]: float(wanted[place]) for place in places},
         dict(run.scenario.hold),

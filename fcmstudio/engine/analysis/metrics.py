@@ -22,7 +22,7 @@ MAP_METRICS = {
     "concepts": Metric("Concepts", "The number of concepts, n."),
     "links": Metric("Links", "The number of links whose weight is not 0."),
     "density": Metric("Density", "Links ÷ n(n − 1): the share of possible links that are drawn."),
-    "links_per_concept": Metric("Links per concept", "Links ÷ n."),
+    "links_per_concept": Metric("Links each", "Links ÷ n."),
     "drivers": Metric("Drivers", "Concepts with effects but no causes."),
     "receivers": Metric("Receivers", "Concepts with causes but no effects."),
     "ordinary": Metric("Ordinary", "Concepts with both causes and effects."),

@@ -130,7 +130,7 @@ class _Trial:
     ) -> None:
         self.target = cognitive_map.index(target)
         self.steps = Nudge(step).step * np.array([1, -1])
-        self.causes = causes_of(cognitive_map, dynamics, self.target)
+        self.causes = causes_of(cognitive_map, dynamics, [self.target])
         # The effects are small, so a preset's coarse tolerance would decide their order.
         self.dynamics = sharpened(dynamics, DEFAULT_TOLERANCE)
         self.before = settle(cognitive_map, dynamics, monitor=monitor.part(0, 0))

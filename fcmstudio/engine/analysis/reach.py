@@ -20,11 +20,11 @@ def reachable(first: Bools, sources: Ints, targets: Ints) -> Bools:
     return reached
 
 
-def causes_of(cognitive_map: CognitiveMap, dynamics: Dynamics, target: int) -> Bools:
-    """The target, and the concepts whose value can affect it."""
+def causes_of(cognitive_map: CognitiveMap, dynamics: Dynamics, places: list[int]) -> Bools:
+    """The concepts at these places, and those whose value can affect any of them."""
     sources, targets, weights = cognitive_map.link_arrays
     live = (weights != 0) & ~held_concepts(cognitive_map, dynamics)[targets]
-    first = np.arange(len(cognitive_map.concepts)) == target
+    first = np.isin(np.arange(len(cognitive_map.concepts)), places)
     return reachable(first, targets[live], sources[live])
 
 

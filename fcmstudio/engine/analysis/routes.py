@@ -13,7 +13,6 @@ from itertools import pairwise
 from ..errors import InvalidValueError
 from ..maps import CognitiveMap, LinkKey
 from ..monitor import UNWATCHED, Monitor
-from ..phrases import count
 from .options import Search
 from .ranked import Ranked
 
@@ -118,7 +117,7 @@ class _Search:
         except _Spent:
             cut = f"The search reached its limit, so there may be more {noun}s, and stronger ones."
         if not cut and len(self._best) > self._most:
-            cut = f"The list is cut at the strongest {count(self._most, noun)}; there are more."
+            cut = f"There are more; the list is cut at the strongest {self._most:,}."
         order = sorted((-cost, path) for cost, path in self._best)[: self._most]
         return Routes(tuple(self._route(path) for _, path in order), cut)
 

@@ -75,7 +75,7 @@ def test_a_dense_map_is_cut_at_the_shortest_of_its_equal_loops():
     m = fs.CognitiveMap.from_matrix(map(str, range(40)), 1 - np.eye(40))
     found = analysis.feedback_loops(m, most=50)
     assert [len(loop.links) for loop in found] == [2] * 50
-    assert "strongest 50 loops" in found.cut
+    assert "strongest 50" in found.cut
 
 
 def test_a_search_that_runs_out_says_so(monkeypatch):

@@ -65,10 +65,8 @@ class CompareView(View):
         if names and (result := self._results_by_name.get(names[0])):
             self.set_overlay(scenario_overlay(result))
 
-    def _light_cell(self, cell: tuple[int, str] | None) -> None:
-        if cell:
-            self.selection.select([cell[0]])
-            self._light([cell[1]])
+    def _light_cell(self, cell: tuple[int | str, ...] | None) -> None:
+        self._light([key for key in cell or () if isinstance(key, str)])
 
     def _include(self, name: str, included: bool) -> None:
         entry = self.document.entry
@@ -91,6 +89,9 @@ def _report(
     ]
     changes = compared.changes[order]
     table = _ranking(entry, compared, order, include)
+    unused = np.full((len(table.keys) - len(order), len(compared.targets)), math.nan)
+    by_target = map(Column, compared.targets, np.vstack([changes, unused]).T)
+    saved = Table([*table.columns[1:], *by_target], table.keys)
     unsettled = [each.scenario for each in results if not each.settled]
     note = f"{count(len(unsettled), 'scenario')} did not settle" if unsettled else ""
     if results and not results[0].before.settled:
@@ -116,13 +117,17 @@ def _report(
         ],
         note=note,
         empty="There is no change to compare." if results else "Tick some scenarios under Ranking.",
-        data=table.data,
+        data=saved.data,
     )
     largest = float(np.nanmax(np.abs(changes), initial=0)) or 1.0
     cells = HeatMap(
         changes.T, name="Change", low=-largest, high=largest, decimals=decimals_for(changes)
     )
     heat = replace(bars, x=Axis(categories=labels, keys=names), marks=[cells] if known else [])
+    if len(names) > len(compared.targets):  # the shorter list goes across, where room is scarce
+        heat = replace(
+            heat, x=targets, y=heat.x, marks=[replace(cells, values=changes)] if known else []
+        )
     pages: dict[str, Chart | Table] = {"Bars": bars, "Heat map": heat, "Ranking": table}
     if unsettled:
         return Report(
@@ -136,7 +141,7 @@ def _report(
 
 def _verdict(compared: analysis.Comparison) -> str:
     if not compared.wanted.any():
-        return "Say whether more or less of a target is better, and the scenarios are ranked."
+        return "To rank the scenarios, click a target and say which way is better."
     best = np.flatnonzero(compared.ranks == 1)
     if len(best) != 1:
         return f"{len(best)} scenarios share first place." if len(best) else ""
@@ -174,8 +179,4 @@ def _ranking(
     ]
     if not all(each.settled for each in results):
         columns.append(Column("Outcome", [each.summary for each in results] + [""] * len(left_out)))
-    columns += [
-        Column(name, np.r_[change, blanks], f"The change of {name}.", 4, True)
-        for name, change in zip(compared.targets, compared.changes[order].T, strict=True)
-    ]
     return Table(columns, names)

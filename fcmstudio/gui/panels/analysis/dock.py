@@ -7,15 +7,14 @@ from typing import NamedTuple
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QButtonGroup, QGridLayout, QSizePolicy, QStackedWidget, QToolButton
 
-from ....engine.maps import Dynamics
 from ....engine.maps.dynamics import PRESET_LABELS, RULES
-from ....engine.settings import fields
 from ...change import Change
+from ...dynamics_form import DynamicsForm
 from ...pane import Pane
 from ...studio import Studio
 from ...text import tooltip
 from ...theme import icon
-from ...widgets import EmptyState, Fold, SettingsForm, column
+from ...widgets import EmptyState, Fold, column, scrolled
 from .compare import CompareView
 from .goal import GoalView
 from .impact import ImpactView
@@ -28,6 +27,7 @@ from .uncertainty import UncertaintyView
 from .view import View
 
 _ACROSS = 4
+_SETTINGS_HEIGHT = 150
 
 
 class _Entry(NamedTuple):
@@ -62,10 +62,11 @@ class AnalysisDock(Pane):
         self._stack = QStackedWidget()
         self._views: dict[str, View] = {}
         self._switches: dict[str, QToolButton] = {}
-        advanced = [field.name for field in fields(Dynamics) if field.setting.advanced]
-        self._dynamics = SettingsForm(Dynamics(), omit=advanced)
-        self._dynamics.edited.connect(self._edit_dynamics)
-        self._settings = Fold("", column(self._dynamics))
+        self._dynamics = DynamicsForm()
+        self._dynamics.edited.connect(self._session.use_dynamics)
+        form = scrolled(column(self._dynamics, None))
+        form.setFixedHeight(_SETTINGS_HEIGHT)
+        self._settings = Fold("", column(form))
         self._settings.toggle.setObjectName("analysis_settings")
         content = column(self._switcher(), (self._stack, 1), self._settings, margin=8, spacing=6)
         self._state = EmptyState(content, "chart-bar")
@@ -77,6 +78,7 @@ class AnalysisDock(Pane):
     def _switcher(self) -> QGridLayout:
         grid, group = QGridLayout(), QButtonGroup(self)
         grid.setSpacing(2)
+        grid.setContentsMargins(0, 0, 0, 6)
         for place, (name, entry) in enumerate(_VIEWS.items()):
             self._switches[name] = switch = QToolButton()
             switch.setObjectName(f"analyse_{name}")
@@ -94,6 +96,8 @@ class AnalysisDock(Pane):
         return grid
 
     def _clicked(self, name: str, _: bool = True) -> None:
+        if not self._switches[name].hasFocus():
+            self.setFocus()  # or it would jump to the new view's first field
         self.show_view(name)
 
     def show_view(self, name: str) -> None:
@@ -123,12 +127,6 @@ class AnalysisDock(Pane):
         self._settings.toggle.setText(
             f"Simulation: {model}, {dynamics.activation}, slope {dynamics.slope:g}"
         )
-
-    def _edit_dynamics(self, dynamics: Dynamics, gesture: object) -> None:
-        if entry := self.document.entry:
-            self.document.edit_entry(
-                "Change simulation settings", entry.replace(dynamics=dynamics), gesture
-            )
 
     def _reveal(self, kind: str, name: object) -> None:
         if kind == "scenario":

@@ -3,12 +3,14 @@
 import math
 from dataclasses import replace
 from functools import partial
+from itertools import compress
 
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from ....engine import analysis
 from ....engine.analysis.levels import level_range
+from ....engine.analysis.reach import causes_of
 from ....engine.errors import InvalidValueError
 from ....engine.maps.elements import LARGEST_VALUE
 from ....engine.monitor import Monitor
@@ -47,8 +49,8 @@ class GoalView(View):
         super().__init__(studio, session)
         self._baseline: dict[int, float] = {}
         self._found: SavedScenario | None = None
-        self._goals = Rows(self._make_goal, partial(self._remove, "goals"), in_sight=3.5)
-        self._controls = Rows(self._make_bounds, partial(self._remove, "controls"), in_sight=3.5)
+        self._goals = Rows(self._make_goal, partial(self._remove, "goals"), in_sight=3)
+        self._controls = Rows(self._make_bounds, partial(self._remove, "controls"), in_sight=3)
         self._add_goal = ConceptPicker(
             self.selection, "add_goal", "Add a concept to aim at…", several=True
         )
@@ -65,7 +67,7 @@ class GoalView(View):
             self._goals,
             row(headings[1], (self._add_control, 1)),
             self._controls,
-            pages=self.concept_pages("goal", "Goal seek"),
+            pages=dict(reversed(self.concept_pages("goal", "Goal seek").items())),
             corner=self._save,
         )
 
@@ -78,8 +80,10 @@ class GoalView(View):
 
     def show_entry(self, entry: MapEntry) -> None:
         shown, saved = entry.map, entry.analysis
-        for picker in (self._add_goal, self._add_control):
-            picker.show_concepts(shown)
+        self._add_goal.show_concepts(shown)
+        idle = np.full(len(shown.ids), bool(saved.goals))
+        idle &= ~causes_of(shown, entry.dynamics, [shown.index_of_id[each] for each in saved.goals])
+        self._add_control.show_concepts(shown, idle=frozenset(compress(shown.ids, idle)))
         self._show_rows(entry)
         goals = {shown.concept(each).name: goal for each, goal in saved.goals.items()}
         controls = {shown.concept(each).name: bounds for each, bounds in saved.controls.items()}
@@ -209,21 +213,13 @@ def _report(found: analysis.GoalResult) -> Report:
         [shown.ids[place] for place in places],
     )
     rows = np.arange(len(places))
-    captions = [
-        f"{'hold at' if name in found.levels else 'reaches'} {number(value)}"
-        for name, value in zip(names, after.tolist(), strict=True)
-    ]
     chart = Chart(
         "Goal seek",
         Axis("Value"),
         concept_axis(shown, places),
         [
-            Bars(
-                after,
-                colours=["good" if name in found.levels else "accent" for name in names],
-                captions=captions,
-                opacity=0.55,
-            ),
+            Bars(after, base=before, name="Baseline to found", colour="accent", opacity=0.3),
+            Points(after, rows, name="Found", colour="accent", size=8),
             Points(before, rows, name="Baseline", colour="muted", size=7),
             Points(goals, rows, name="Goal", colour="text", size=9, hollow=True),
         ],

@@ -72,7 +72,7 @@ class LeverEditor(QWidget):
         self.baseline: dict[int, float] = {}
         #: Rows keep their places when a hold becomes a start.
         self._order: dict[_Lever, None] = {}
-        self._rows = Rows(self._make_fields, self._remove, in_sight=4.5)
+        self._rows = Rows(self._make_fields, self._remove, in_sight=5)
         self._concept = prompting_choice("hold_concept", "Hold a concept…")
         self._source = prompting_choice("link_source", "Change a link from…")
         self._target = prompting_choice("link_target", "…to")

@@ -30,7 +30,7 @@ class LoopsView(View):
         self._noun.setAccessibleName("List")
         self._noun.edited.connect(self.invalidate)
         self._search = SettingsForm(Search())
-        self._search.setMaximumWidth(160)
+        self._search.setMaximumSize(160, self._search.sizeHint().height())
         self._search.edited.connect(self._set_search)
         self._ends: dict[str, int | None] = {}
         self._pickers = {

@@ -50,8 +50,16 @@ class ConceptPicker(QWidget):
         selection.changed.connect(self._follow_selection)
         self._follow_selection()
 
-    def show_concepts(self, cognitive_map: CognitiveMap, chosen: int | None = None) -> None:
-        self._choice.show_options([*self._first, *by_name(cognitive_map)])
+    def show_concepts(
+        self,
+        cognitive_map: CognitiveMap,
+        chosen: int | None = None,
+        idle: frozenset[int] = frozenset(),
+    ) -> None:
+        """``idle`` concepts are listed last, as having no effect."""
+        options = sorted(by_name(cognitive_map), key=lambda option: option[0] in idle)
+        marked = [(each, f"{name} (no effect)" if each in idle else name) for each, name in options]
+        self._choice.show_options([*self._first, *marked])
         self._choice.show_value(chosen)
 
     def ask(self) -> None:

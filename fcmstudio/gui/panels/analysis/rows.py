@@ -28,7 +28,7 @@ class Rows(QWidget, Generic[_Key, _Fields]):
     """A row lives as long as its key does, so a slider survives the edits that it makes."""
 
     def __init__(
-        self, make: Callable[[_Key], _Fields], remove: Callable[[_Key], object], in_sight: float
+        self, make: Callable[[_Key], _Fields], remove: Callable[[_Key], object], in_sight: int
     ) -> None:
         super().__init__()
         self._make, self._remove, self._in_sight = make, remove, in_sight
@@ -71,7 +71,7 @@ class Rows(QWidget, Generic[_Key, _Fields]):
         self.setVisible(bool(keys))
         if keys:
             height = self._rows[keys[0]].widget.sizeHint().height()
-            self.setFixedHeight(round(height * min(len(keys), self._in_sight)))
+            self.setFixedHeight(height * min(len(keys), self._in_sight))
 
     def _new_row(self, key: _Key) -> _Row[_Fields]:
         widget, name, fields = QWidget(), label(), self._make(key)

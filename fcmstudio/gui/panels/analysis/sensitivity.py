@@ -43,7 +43,7 @@ class SensitivityView(View):
         self._kind.setMinimumContentsLength(14)
         self._kind.edited.connect(self.invalidate)
         self._nudge = SettingsForm(Nudge())
-        self._nudge.setMaximumWidth(110)
+        self._nudge.setMaximumSize(110, self._nudge.sizeHint().height())
         self._nudge.edited.connect(self._set_nudge)
         pages = self.concept_pages("sensitivity", "Sensitivity")
         self._table: DataTable = pages["Table"]

@@ -1,7 +1,8 @@
-"""What the views share but the project does not store: the scenario in hand."""
+"""What the views share: the scenario in hand, and the edits that several of them make."""
 
 from PySide6.QtCore import QObject, Signal
 
+from ....engine.maps import Dynamics
 from ....engine.phrases import unused_name
 from ....project import MapEntry, SavedScenario
 from ...pane import Pane
@@ -55,3 +56,7 @@ class Session(QObject):
             swapped = (new if each is old else each for each in entry.scenarios)
             scenarios = tuple(each for each in swapped if each is not None)
             self._document.edit_entry(label, entry.replace(scenarios=scenarios), gesture)
+
+    def use_dynamics(self, dynamics: Dynamics, gesture: object = None) -> None:
+        if entry := self._document.entry:
+            self._document.edit_entry("Change settings", entry.replace(dynamics=dynamics), gesture)

@@ -2,15 +2,26 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QListView, QListWidget, QListWidgetItem, QMenu, QWidget
 
 from ....project import MapEntry
-from ...widgets import Choice, Fold, column
+from ...text import tooltip
+from ...theme import icon
+from ...widgets import column, label, popup, row
 from .pickers import ConceptPicker
-from .rows import Rows
 from .view import View
 
-_DIRECTIONS = {1: "More is better", -1: "Less is better", 0: "No preference"}
+#: The words and the symbol of each wanted direction.
+_DIRECTIONS = {
+    1: ("More is better", "arrow-up-bold"),
+    -1: ("Less is better", "arrow-down-bold"),
+    0: ("No preference", "circle-medium"),
+}
+_LINES = 3
+_DELETE_KEYS = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
+_ID = Qt.ItemDataRole.UserRole
 
 
 def target_ids(entry: MapEntry) -> dict[int, int]:
@@ -19,57 +30,129 @@ def target_ids(entry: MapEntry) -> dict[int, int]:
     return {entry.map.id_of(name): wanted for name, wanted in named.items()}
 
 
+class _Chips(QListWidget):
+    """Two columns of targets. A click or Enter opens a target's menu, and Delete removes it."""
+
+    def __init__(self, editor: "TargetEditor") -> None:
+        super().__init__()
+        self._editor = editor
+        self.setObjectName("targets")
+        self.setAccessibleName("Targets")
+        self.setFlow(QListView.Flow.LeftToRight)
+        self.setWrapping(True)
+        self.setUniformItemSizes(True)
+        self.setResizeMode(QListView.ResizeMode.Adjust)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.itemClicked.connect(self._open_menu)
+        self.customContextMenuRequested.connect(self._open_menu)
+
+    def show_targets(self, targets: list[tuple[int, str, int]]) -> None:
+        current, scrolled = self.currentRow(), self.verticalScrollBar().value()
+        one_added = len(targets) == self.count() + 1
+        self.clear()
+        symbols = {
+            way: icon(symbol, "accent" if way else "faint")
+            for way, (_, symbol) in _DIRECTIONS.items()
+        }
+        for concept, name, wanted in targets:
+            item = QListWidgetItem(symbols[wanted], " ".join(name.split()), self)
+            item.setData(_ID, concept)
+            item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, _DIRECTIONS[wanted][0])
+            item.setToolTip(tooltip(f"{name}\n{_DIRECTIONS[wanted][0]}. Click to change."))
+        self.setVisible(bool(targets))
+        self._fit()
+        self.verticalScrollBar().setValue(scrolled)
+        self.setCurrentRow(self.count() - 1 if one_added else min(current, self.count() - 1))
+
+    def _fit(self) -> None:
+        line, lines = self.fontMetrics().height() + 8, min((self.count() + 1) // 2, _LINES)
+        size = QSize((self.width() - self.verticalScrollBar().sizeHint().width()) // 2 - 3, line)
+        for place in range(self.count()):
+            self.item(place).setSizeHint(size)
+        self.setFixedHeight(line * lines + 2)
+        self.doItemsLayout()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def event(self, event: QEvent) -> bool:
+        # Otherwise Delete would go to the window, and delete the concepts that are selected.
+        deleting = isinstance(event, QKeyEvent) and event.key() in _DELETE_KEYS
+        if deleting and event.type() == QEvent.Type.ShortcutOverride:
+            event.accept()
+            return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in _DELETE_KEYS and (item := self.currentItem()):
+            self._editor.want(item.data(_ID), None)
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+            self._open_menu()
+        else:
+            super().keyPressEvent(event)
+
+    def _open_menu(self) -> None:
+        if item := self.currentItem():
+            want = partial(self._editor.want, item.data(_ID))
+
+            def fill(menu: QMenu) -> None:
+                menu.setObjectName("target_menu")
+                for wanted, (words, symbol) in _DIRECTIONS.items():
+                    menu.addAction(icon(symbol), words, partial(want, wanted))
+                menu.addSeparator()
+                menu.addAction(icon("close"), "Remove target", partial(want, None))
+
+            popup(self, self.viewport().mapToGlobal(self.visualItemRect(item).bottomLeft()), fill)
+
+
 class TargetEditor(QWidget):
     def __init__(self, view: View) -> None:
         super().__init__()
         self._view = view
-        self._rows = Rows(self._make_choice, self._remove, in_sight=3.5)
+        self._shown: list[tuple[int, str, int]] | None = None
+        self._title, self._chips = label(role="muted"), _Chips(self)
         self._picker = ConceptPicker(view.selection, "add_target", "Add a target…", several=True)
         self._picker.picked.connect(self._add)
-        self._fold = Fold("Targets", column(self._rows, self._picker, spacing=4), opened=True)
-        self.setLayout(column(self._fold))
+        self.setLayout(column(row(self._title, (self._picker, 1)), self._chips, spacing=4))
 
     def show_entry(self, entry: MapEntry) -> None:
-        targets = target_ids(entry)
-        suggested = ", suggested" if targets and entry.analysis.targets is None else ""
-        self._fold.toggle.setText(f"Targets ({len(targets)}{suggested})")
+        targets = [
+            (each, entry.map.concept(each).name, wanted)
+            for each, wanted in target_ids(entry).items()
+        ]
+        suggested = targets and entry.analysis.targets is None
+        self._title.setText("Suggested targets" if suggested else "Targets")
         self._picker.show_concepts(entry.map)
-        names = {each: entry.map.concept(each).name for each in targets}
-        for concept, choice in self._rows.show_rows(names).items():
-            choice.show_value(targets[concept])
+        if targets != self._shown:
+            self._shown = targets
+            self._chips.show_targets(targets)
 
     def prompt(self) -> None:
         self._view.prompt(
-            "Choose the concepts whose change matters to you.", ("Add a target…", self._ask)
+            "Choose the concepts whose change matters to you.", ("Add a target…", self._picker.ask)
         )
-
-    def _ask(self) -> None:
-        self._fold.toggle.setChecked(True)
-        self._picker.ask()
 
     @property
     def _targets(self) -> dict[int, int]:
         entry = self._view.document.entry
         return target_ids(entry) if entry else {}
 
-    def _make_choice(self, concept: int) -> Choice:
-        choice = Choice(_DIRECTIONS)
-        choice.setObjectName("wanted_direction")
-        choice.edited.connect(partial(self._want, concept))
-        return choice
-
-    def _want(self, concept: int, wanted: int) -> None:
-        self._view.edit_choices(
-            "Change wanted direction", targets=self._targets | {concept: wanted}
-        )
+    def want(self, concept: int, wanted: int | None) -> None:
+        """Set a target's wanted direction, or remove it with None."""
+        targets = self._targets
+        if concept in targets:
+            if wanted is None:
+                del targets[concept]
+            else:
+                targets[concept] = wanted
+            self._view.edit_choices("Change target", targets=targets)
 
     def _add(self, concepts: list[int]) -> None:
-        targets, shown = self._targets, self._view.document.map
-        for each in concepts:
-            targets[each] = targets.pop(each, shown.concept(each).preferred)
-        self._view.edit_choices("Add target", targets=targets)
-
-    def _remove(self, concept: int) -> None:
         targets = self._targets
-        targets.pop(concept, None)
-        self._view.edit_choices("Remove target", targets=targets)
+        for each in concepts:
+            targets.setdefault(each, self._view.document.map.concept(each).preferred)
+        self._view.edit_choices("Add target", targets=targets)

@@ -159,11 +159,17 @@ def _report(drawn: analysis.Uncertainty, entry: MapEntry) -> Report:
         )
     pages: dict[str, Chart | Table] = {"Chart": chart, "Table": table}
     verdict = f"{doubtful[charted].sum():,} of {count(len(charted), 'effect')} could go either way."
+    if not doubtful[charted].any():
+        verdict = "Every interval is on one side of zero."
     if not note:
         return Report(pages, f"{draws}, all settled. {verdict}", overlay=overlay)
     unsettled = None if nominal.settled else [nominal.scenario]
     return Report(
-        pages, f"{note}. In the draws that settled, {verdict}", "warning", overlay, unsettled
+        pages,
+        f"{note}. The intervals cover only draws that settled.",
+        "warning",
+        overlay,
+        unsettled,
     )
 
 

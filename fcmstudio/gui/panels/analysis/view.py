@@ -135,14 +135,10 @@ class View(Pane):
             menu.setObjectName("settling_menu")
             menu.addAction("It settles with").setEnabled(False)
             for title, dynamics in remedies.items():
-                menu.addAction(title, partial(self._use, dynamics))
+                menu.addAction(title, partial(self.session.use_dynamics, dynamics))
 
         def open_menu() -> None:
             popup(self, self._banner.mapToGlobal(self._banner.rect().bottomRight()), fill)
 
         if remedies:
             self._banner.say(message, "warning", ("Make it settle…", open_menu))
-
-    def _use(self, dynamics: Dynamics) -> None:
-        if entry := self.document.entry:
-            self.document.edit_entry("Change simulation settings", entry.replace(dynamics=dynamics))

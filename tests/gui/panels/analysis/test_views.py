@@ -51,6 +51,12 @@ def open_page(view, title):
     return (visible(view, DataTable) or visible(view, Plot))[0]
 
 
+def take_from_menu(view, name, place):
+    menu = named(view, name, QMenu)
+    click(menu, menu.actionGeometry(menu.actions()[place]).center())
+    view.window().activateWindow()
+
+
 def rows(table):
     header, lines = table.table_data()
     return [dict(zip(header, line, strict=True)) for line in lines]
@@ -118,10 +124,13 @@ def test_results_follow_edits_of_the_map(studio, analyse, lake):
 def test_compare_ranks_once_a_direction_is_wanted(studio, analyse, lake):
     view = analyse("compare", lake.replace(analysis=lake.analysis.replace(targets={})))
     choose(named(view, "add_target"), "Algae")
-    assert "Say whether more or less" in words(view)
-    choose(named(view, "wanted_direction"), "Less")
+    assert "click a target" in words(view)
+    targets = named(view, "targets")
+    click(targets.viewport(), QPoint(20, 8))
+    take_from_menu(view, "target_menu", 1)
+    assert studio.document.entry.analysis.targets == {2: -1}
     assert "“Plant reeds” ranks first." in words(view)
-    assert open_page(view, "Heat map").chart.marks[0].values.shape == (1, 2)
+    assert open_page(view, "Heat map").chart.marks[0].values.shape == (2, 1)
     table = open_page(view, "Ranking")
     click_cell(table, 1, 2)
     assert studio.overlays.current.title == "More farming"
@@ -132,6 +141,16 @@ def test_compare_ranks_once_a_direction_is_wanted(studio, analyse, lake):
         ("More farming", True),
         ("Plant reeds", False),
     ]
+
+
+def test_delete_removes_a_target_and_not_the_selected_concept(studio, analyse, lake):
+    targets = named(analyse("impact", lake), "targets")
+    suggested = targets.count()
+    studio.selection.select([0])
+    targets.setFocus()
+    QTest.keyClick(targets, Qt.Key.Key_Delete)
+    assert len(studio.document.entry.analysis.targets) == suggested - 1
+    assert studio.document.map == lake.map
 
 
 def test_impact_sweeps_the_chosen_concept(studio, analyse, lake):
@@ -203,7 +222,7 @@ def test_loops_and_paths_light_up(studio, analyse, lake):
     choose(named(view, "paths_from"), "Farming")
     choose(named(view, "paths_to"), "Tourism")
     type_into(named(view, "most"), "2")
-    assert "cut at the strongest 2 paths" in words(view)
+    assert "cut at the strongest 2" in words(view)
     assert rows(table)[0]["Strength"] == pytest.approx(-0.48)
 
 
@@ -216,14 +235,13 @@ def test_every_view_and_export_marks_a_cycle_and_offers_a_remedy(studio, analyse
     for name in VIEWS[:6]:
         view = analyse(name)
         assert "repeats" in visible(view, Banner)[0].text, name
-        (plot,) = visible(view, Plot)
+        plot = view.findChild(Plot)
         assert "repeats" in plot.chart.note, name
         assert "repeats" in str(list(ChartFigure(plot.chart).data().rows)).lower(), name
     view = analyse("scenario")
     assert not studio.overlays.current.values
     click(visible(view, Banner)[0].findChild(QPushButton))
-    menu = named(view, "settling_menu", QMenu)
-    click(menu, menu.actionGeometry(menu.actions()[1]).center())
+    take_from_menu(view, "settling_menu", 1)
     assert studio.document.entry.dynamics.slope < 1
     assert not visible(view, Banner)
 
