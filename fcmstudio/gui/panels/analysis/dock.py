@@ -65,7 +65,7 @@ class AnalysisDock(Pane):
         self._dynamics = DynamicsForm()
         self._dynamics.edited.connect(self._session.use_dynamics)
         form = scrolled(column(self._dynamics, None))
-        form.setFixedHeight(_SETTINGS_HEIGHT)
+        form.setMaximumHeight(_SETTINGS_HEIGHT)
         self._settings = Fold("", column(form))
         self._settings.toggle.setObjectName("analysis_settings")
         content = column(self._switcher(), (self._stack, 1), self._settings, margin=8, spacing=6)

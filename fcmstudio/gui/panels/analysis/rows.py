@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Mapping
 from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
 from ...text import tooltip
@@ -71,7 +71,12 @@ class Rows(QWidget, Generic[_Key, _Fields]):
         self.setVisible(bool(keys))
         if keys:
             height = self._rows[keys[0]].widget.sizeHint().height()
-            self.setFixedHeight(height * min(len(keys), self._in_sight))
+            self.setMinimumHeight(height)
+            self.setMaximumHeight(height * min(len(keys), self._in_sight))
+
+    def sizeHint(self) -> QSize:
+        """All the rows in sight, unless the window is too short for that."""
+        return QSize(0, self.maximumHeight() if self._rows else 0)
 
     def _new_row(self, key: _Key) -> _Row[_Fields]:
         widget, name, fields = QWidget(), label(), self._make(key)
