@@ -1,0 +1,123 @@
+"""The analyses through Python and through the window, beside FCMpy and networkx."""
+
+import os
+import tempfile
+import time
+from functools import partial
+
+import networkx as nx
+
+import fcmstudio as fs
+from tests.conftest import SHARED
+
+from .bench_experts import longest_pause
+from .bench_simulation import fcmpy_time
+from .inputs import random_map
+from .measure import Row, best_time
+
+VIEWS = (
+    "scenario",
+    "compare",
+    "impact",
+    "goal",
+    "sensitivity",
+    "uncertainty",
+    "structure",
+    "loops",
+)
+
+
+def scenarios(m):
+    return [fs.Scenario(name, hold={name: 1}) for name in m.names[:8]]
+
+
+def monte_carlo_rows():
+    path = SHARED / "maps" / "mm_kattegat.mmp"
+    m, name = (
+        (fs.read_map(path), "mm_kattegat") if path.exists() else (random_map(64), "64 concepts")
+    )
+    run = partial(fs.uncertainty, m, scenarios(m)[1])
+    ours = best_time(run, 3)
+    # FCMpy needs a baseline and a scenario run for each draw; one run to our tolerance is timed.
+    theirs = 2 * 10_000 * fcmpy_time(m, steps=1000, threshold=1e-6)
+    yield Row(f"10,000 Monte Carlo scenarios, {name}", ours, theirs, speedup=100, within=2)
+    more = best_time(partial(run, samples=100_000), 2)
+    yield Row("Ten times the draws", more / ours, within=12, unit="times")
+
+
+def python_rows(size):
+    m = random_map(size, seed=size)
+    first, target, last = m.names[0], m.names[9], m.names[-1]
+    work = {
+        "One scenario": partial(fs.run_scenario, m, scenarios(m)[0]),
+        "Compare 8 scenarios": partial(fs.compare_scenarios, m, scenarios(m)),
+        "Impact": partial(fs.impact, m, first),
+        "Sensitivity to concepts": partial(fs.sensitivity, m, target),
+        "Sensitivity to links": partial(fs.link_sensitivity, m, target),
+        "1,000 draws": partial(fs.uncertainty, m, scenarios(m)[0], samples=1000),
+        "Other settings": partial(fs.robustness, m, scenarios(m)[0]),
+        "Goal seek, 5 goals and 5 controls": partial(
+            fs.goal_seek, m, dict.fromkeys(m.names[5:10], 0.5), m.names[:5]
+        ),
+        "200 strongest loops": partial(fs.feedback_loops, m),
+        "200 strongest paths": partial(fs.strongest_paths, m, first, last),
+    }
+    for title, run in work.items():
+        yield Row(f"{title}, {size:,} concepts", best_time(run, 2))
+    graph = nx.DiGraph(
+        (link.source, link.target, {"length": 1 / abs(link.weight)}) for link in m.links
+    )
+    theirs = best_time(partial(nx.betweenness_centrality, graph, weight="length"), 1)
+    yield Row(
+        f"Betweenness beside networkx, {size:,} concepts",
+        best_time(lambda: fs.structure(m).betweenness, 2),
+        theirs,
+    )
+
+
+def window_rows(size):
+    from PySide6.QtWidgets import QSlider
+
+    from fcmstudio.gui.app import application, create_window
+    from tests.gui.driving import click, load, named, settle
+
+    application()
+    window, m = create_window(), random_map(size, seed=size)
+    entry = fs.MapEntry(m)
+    for scenario in scenarios(m):
+        entry = entry.with_scenario(scenario)
+    choices = entry.analysis.replace(
+        goals={8: 0.5, 9: 0.4}, controls=dict.fromkeys(range(5), (0, 1))
+    )
+    window.resize(1366, 768)
+    window.show()
+    load(window.studio, entry.replace(analysis=choices))
+    click(named(window, "switch_analyse"))
+    slider = named(window, "scenario_view").findChild(QSlider)
+
+    def slide():
+        slider.setValue(slider.value() - 5)
+        settle()
+
+    yield Row(
+        f"Scenario slider to new bars and canvas, {size:,} concepts",
+        best_time(slide),
+        within=0.05 if size <= 100 else None,
+    )
+    for view in VIEWS[1:]:
+        started = time.perf_counter()
+        pause = longest_pause(named(window, f"analyse_{view}").click)
+        yield Row(f"Window: {view} to its result, {size:,} concepts", time.perf_counter() - started)
+        yield Row("… longest pause", pause, within=0.05)
+    window.studio.document.reset(fs.Project())
+    window.close()
+
+
+def rows():
+    yield from monte_carlo_rows()
+    for size in (20, 100, 1000):
+        yield from python_rows(size)
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["FCMSTUDIO_DATA"] = folder
+        for size in (100, 1000):
+            yield from window_rows(size)
