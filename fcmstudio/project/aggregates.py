@@ -100,7 +100,8 @@ def run_across_groups(
     project: Project,
     map_id: int,
     scenario: SavedScenario,
-    study: Study | None = None,
+    *,
+    intervals: bool = True,
     monitor: Monitor = UNWATCHED,
 ) -> GroupScenario:
     """Run one of an aggregate's scenarios in every group, by that aggregate's rule and dynamics.
@@ -111,7 +112,7 @@ def run_across_groups(
     entry, saved = project.entry(map_id), project.study.aggregate(map_id)
     if entry is None or saved is None:
         raise InvalidValueError("That map is not an aggregate of the study.")
-    study = study or study_of(project, monitor)
+    study = study_of(project, monitor)
     computed = {c.id: c for c in saved.computed.concepts if study.find(c.name) is not None}
 
     def name(concept_id: int) -> str:
@@ -133,7 +134,7 @@ def run_across_groups(
         ),
         entry.dynamics,
         saved.settings,
-        project.study.resampling,
+        project.study.resampling if intervals else None,
         initial={was.name: now.initial for was, now in pairs if now.initial != was.initial},
         external={was.name: now.external for was, now in pairs if now.external != was.external},
         monitor=monitor,

@@ -57,7 +57,7 @@ def scenario_by_group(
     scenario: Scenario,
     dynamics: Dynamics = DEFAULT_DYNAMICS,
     aggregation: Aggregation = _AGGREGATION,
-    resampling: Resampling = _RESAMPLING,
+    resampling: Resampling | None = _RESAMPLING,
     *,
     initial: Mapping[str, float] | None = None,
     external: Mapping[str, bool] | None = None,
@@ -67,13 +67,14 @@ def scenario_by_group(
 
     Each resample draws as many of a group's participants as it has, with replacement, and
     aggregates them; baseline and scenario use the same draw. ``initial`` and ``external``
-    override what the aggregates say of those concepts.
+    override what the aggregates say of those concepts. Without ``resampling`` there are no
+    intervals.
     """
     scenario = _in_study_terms(study, scenario, dynamics)
     if not (scenario.hold or scenario.start or scenario.links):
         raise InvalidValueError("The scenario changes nothing. Hold a concept at some level.")
     groups = [None, *study.groups]
-    needed = 8 * resampling.samples * len(study.names) * (len(groups) + 1)
+    needed = 8 * (resampling.samples if resampling else 1) * len(study.names) * (len(groups) + 1)
     limits.check_memory(needed, "Resampling", "Use fewer resamples.")
     starts = {study.index(name): value for name, value in (initial or {}).items()}
     held = {study.index(name): value for name, value in (external or {}).items()}
@@ -116,7 +117,7 @@ def _outcome(
     own: CognitiveMap,
     asked: Scenario,
     dynamics: Dynamics,
-    resampling: Resampling,
+    resampling: Resampling | None,
     monitor: Monitor,
 ) -> GroupOutcome:
     has, size, places = set(own.names), len(merged.study.names), list(own.ids)
@@ -138,7 +139,7 @@ def _outcome(
             remarks.append(f"No equilibrium. {result.summary}.")
         elif people < 2:
             remarks.append("One participant gives no interval.")
-        else:
+        elif resampling:
             drawn = _resampled(merged, own, scenario, dynamics, resampling, monitor)
             changes = np.full((len(drawn), size), np.nan)
             changes[:, places] = drawn

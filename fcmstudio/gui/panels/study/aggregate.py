@@ -10,6 +10,7 @@ from ....project import MapEntry
 from ....project.own_edits import without_structural_edits
 from ....project.study import SavedAggregate
 from ... import dialogs
+from ...change import Change
 from ...overlay import Overlay
 from ...studio import Studio
 from ...text import number
@@ -78,6 +79,11 @@ class AggregateDock(AggregatePane):
             )
         )
         self.follower.link_chosen.connect(self._show_link)
+
+    def follows(self, change: Change) -> bool:
+        same_study = change.before.study is change.after.study
+        only_moved = same_study and bool(change.concepts) and not change.affects_results
+        return not only_moved and super().follows(change)
 
     def show_invitation(self) -> None:
         if self.follower.current:

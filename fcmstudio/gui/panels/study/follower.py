@@ -30,10 +30,6 @@ def alters_participants(change: Change) -> bool:
     return any(a is not b for a, b in zip(_maps(change.before), _maps(change.after), strict=False))
 
 
-def _recipes(project: Project) -> list[object]:
-    return [(each.map_id, each.group, each.settings) for each in project.study.aggregates]
-
-
 class Follower(QObject):
     link_chosen = Signal()
 
@@ -54,7 +50,11 @@ class Follower(QObject):
     def current(self) -> tuple[MapEntry, SavedAggregate] | None:
         """The aggregate in view, or else the one that was last."""
         project, shown = self._document.project, self._document.entry
-        for map_id in (shown and shown.id, self._last_shown, *(r.map_id for r in self._all)):
+        for map_id in (
+            shown.id if shown else None,
+            self._last_shown,
+            *(a.map_id for a in self._all),
+        ):
             if (saved := project.study.aggregate(map_id)) and (entry := project.entry(map_id)):
                 return entry, saved
         return None
@@ -78,10 +78,9 @@ class Follower(QObject):
             self._last_shown = current[0].id
         if self._amending or change.before is change.after:
             return
-        recipes_differ = _recipes(change.before) != _recipes(change.after)
-        # An undo may return to a moment at which an update was still under way.
-        undone = self._document.undo_stack.canRedo() or self._document.undo_stack.index() == 0
-        if self._stale or recipes_differ or undone or alters_participants(change):
+        # This also catches an undo or redo to a moment at which an update was still under way.
+        other_aggregates = change.before.study.aggregates is not self._all
+        if self._stale or other_aggregates or alters_participants(change):
             self.update()
 
     def update(self) -> None:

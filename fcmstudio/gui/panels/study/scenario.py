@@ -110,39 +110,52 @@ class AcrossGroups(AggregatePane):
             self._show_chart(Chart(empty="Choose a concept to hold, on the left."))
             return
         project = self.document.project
+
+        def show_estimates(result: GroupScenario) -> None:
+            self._show_result(result, saved, None)
+            self.job.start(
+                lambda monitor: _answer(project, entry, saved, scenario, monitor),
+                lambda answer: self._show_answer(answer, saved),
+            )
+
+        # The bars come first and the intervals after, so that the plot follows a slider.
         self.job.start(
-            lambda monitor: _answer(project, entry, saved, scenario, monitor),
-            lambda answer: self._show(answer, entry, saved),
+            lambda m: run_across_groups(project, entry.id, scenario, intervals=False, monitor=m),
+            show_estimates,
             on_failed=lambda error: self._show_chart(Chart(empty=explain(error))),
         )
 
     def _show_chart(self, chart: Chart) -> None:
-        self._notice.clear()
         self._plot.show_chart(chart)
-        self._export.setEnabled(bool(chart.marks))
+        self._export.setEnabled(False)
+        if not chart.marks:
+            self._notice.clear()
 
-    def _show(self, answer: _Answer, entry: MapEntry, saved: SavedAggregate) -> None:
-        result, resampling = answer.result, self.saved.resampling
+    def _show_result(
+        self, result: GroupScenario, saved: SavedAggregate, resampling: Resampling | None
+    ) -> None:
         self._show_chart(scenario_chart(result, self._most.value, saved.settings, resampling))
         if run := result.groups[0].result:
             by_name = dict(zip(run.map.names, run.baseline.tolist(), strict=True))
             concepts = (each for each in saved.computed.concepts if each.name in by_name)
             self._levels.show_baselines({each.id: by_name[each.name] for each in concepts})
+
+    def _show_answer(self, answer: _Answer, saved: SavedAggregate) -> None:
+        self._show_result(answer.result, saved, self.saved.resampling)
+        self._export.setEnabled(bool(self._plot.chart.marks))
         if answer.remedies:
             name, dynamics = next(iter(answer.remedies.items()))
-            settled = entry.replace(dynamics=dynamics)
-            offer = (
-                f"Use {name.lower()}",
-                lambda: self.document.edit_entry("Change dynamics", settled),
-            )
-            self._notice.say(
-                "A run without an equilibrium has no change to show.", "warning", offer
-            )
+            offer = f"Use {name.lower()}", lambda: self._set_dynamics(dynamics)
+            self._notice.say("A run with no equilibrium has no change to show.", "warning", offer)
         elif answer.edited_links:
             edits = count(answer.edited_links, "link")
-            self._notice.say(
-                f"This uses the participants' weights, without the {edits} you edited."
-            )
+            self._notice.say(f"This uses the participants' weights, not the {edits} you edited.")
+        else:
+            self._notice.clear()
+
+    def _set_dynamics(self, dynamics: Dynamics) -> None:
+        if current := self.follower.current:
+            self.document.edit_entry("Change dynamics", current[0].replace(dynamics=dynamics))
 
     def _hold(self, levels: dict[int, float], gesture: object, new: bool = False) -> None:
         if not (current := self.follower.current):

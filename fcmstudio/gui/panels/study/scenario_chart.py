@@ -39,7 +39,7 @@ def _name(group: GroupOutcome) -> str:
 
 
 def scenario_chart(
-    result: GroupScenario, most: int, aggregation: Aggregation, resampling: Resampling
+    result: GroupScenario, most: int, aggregation: Aggregation, resampling: Resampling | None
 ) -> Chart:
     """The ``most`` largest changes. If no group settles, each concept's range, unranked."""
     groups, names = result.groups, result.names
@@ -62,10 +62,10 @@ def scenario_chart(
         sizes = np.nan_to_num(np.abs(changes), nan=-1).max(axis=0)
         ranked = np.argsort(-sizes, kind="stable")
         shown = ranked[(free & (sizes >= 0))[ranked]][:most]
-        measure = (
-            f"Change from baseline, with {100 * resampling.level:g}% intervals from "
-            f"{count(resampling.samples, 'resample')}"
-        )
+        measure = "Change from baseline"
+        if resampling and any(len(group.changes) for group in groups):
+            draws = count(resampling.samples, "resample")
+            measure += f", with {100 * resampling.level:g}% intervals from {draws}"
         bars = [
             Bars(g.change[shown], low=g.low[shown], high=g.high[shown], name=_name(g), colour=at)
             for at, g in enumerate(groups)
