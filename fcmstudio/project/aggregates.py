@@ -28,6 +28,21 @@ def study_of(project: Project, monitor: Monitor = UNWATCHED) -> Study:
     return Study(people, saved.dictionary, linked_only=saved.linked_only, monitor=monitor)
 
 
+def newcomers(project: Project, entries: Iterable[MapEntry]) -> list[MapEntry]:
+    """Without the maps that a participant has, by name and content.
+
+    Reading a folder again for one late map would otherwise count all the others twice.
+    """
+    ids = {each.map_id for each in project.study.participants}
+    known = {entry.map.name: entry.map for entry in project.entries if entry.id in ids}
+
+    def is_known(new: CognitiveMap) -> bool:
+        old = known.get(new.name)
+        return old is not None and (old.names, old.links) == (new.names, new.links)
+
+    return [entry for entry in entries if not is_known(entry.map)]
+
+
 def with_participants(
     project: Project, maps: Iterable[CognitiveMap | MapEntry], group: str = ""
 ) -> Project:

@@ -79,5 +79,51 @@ def engine_rows():
         yield Row(f"Suggest matches among {count:,} labels", took)
 
 
+def window_rows():
+    from PySide6.QtCore import QTimer
+    from PySide6.QtWidgets import QApplication
+
+    from fcmstudio.gui import create_window
+    from fcmstudio.project import aggregates
+    from tests.gui.driving import settle
+
+    app = QApplication.instance() or QApplication([])
+    window = create_window()
+    window.resize(1366, 768)
+    window.show()
+    studio, ticks = window.studio, []
+    pulse = QTimer(app, interval=1, timeout=lambda: ticks.append(time.perf_counter()))
+    pulse.start()
+
+    def timed(work, action, *given):
+        ticks[:] = [time.perf_counter()]
+        action(*given)
+        settle()
+        ticks.append(time.perf_counter())
+        yield Row(work, ticks[-1] - ticks[0])
+        yield Row(f"{work}: longest pause", float(np.diff(ticks).max()), within=0.05)
+
+    for maps, pool in ((40, 120), (400, 1200)):
+        made = people(maps, 25, pool)
+        project = aggregates.with_participants(fs.Project(), [each.map for each in made])
+        project = aggregates.with_aggregate(project)
+        first, second = made[0].map.names[:2]
+        project = project.with_entry(project.entries[-1].with_scenario(fs.Scenario("S", {first: 1})))
+        studio.document.reset(project)
+        studio.show_workspace("study")
+        settle()
+        for page in ("links", "compare", "similarity", "scenario", "participants", "names"):
+            work = f"Window, {maps} maps: the {page} page"
+            yield from timed(work, studio.show_pane, f"study_{page}")
+        names = project.study.dictionary.merged(second, first)
+        merged = project.replace(study=project.study.replace(dictionary=names))
+        work = f"Window, {maps} maps: a merge, with the aggregate"
+        yield from timed(work, studio.document.apply, "Merge", merged)
+    pulse.stop()
+    studio.document.reset(fs.Project())
+    window.close()
+
+
 def rows():
     yield from engine_rows()
+    yield from window_rows()

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ....engine.phrases import count
 from ....project import MapEntry, Project
-from ....project.aggregates import with_participants
+from ....project.aggregates import newcomers, with_participants
 from ... import dialogs
 from ...studio import Studio
 from ...widgets.basics import Action
@@ -38,9 +38,12 @@ def _read(studio: Studio, paths: list[Path]) -> None:
     from ...importing import read_files
 
     def take(entries: Sequence[MapEntry]) -> None:
-        project = with_participants(studio.document.project, entries)
-        label = f"Import {count(len(entries), 'participant')}"
-        studio.document.apply(label, project)
+        new = newcomers(studio.document.project, entries)
+        added = count(len(new), "participant")
+        studio.document.apply(f"Import {added}", with_participants(studio.document.project, new))
+        known = len(entries) - len(new)
+        skipped = f" Skipped {count(known, 'map')} that the study has already." if known else ""
+        studio.notify(f"Added {added}.{skipped}")
 
     if paths:
         read_files(studio, paths, take)

@@ -50,7 +50,8 @@ class Collapses(StudyPane):
                 ),
                 Column("Resolved by", lambda at: rows[at].resolution),
                 Column("As drawn", lambda at: _as_drawn(rows[at], "; ")),
-            ]
+            ],
+            range(len(rows)),
         )
         if not self._table.selected_keys():
             self._table.selectRow(0)

@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialog, QInputDialog, QMenu, QPushButton
+from PySide6.QtWidgets import QApplication, QInputDialog, QMenu, QPushButton
 
 import fcmstudio as fs
+from fcmstudio.formats.table_export import write_workbook
 from fcmstudio.gui.widgets import Banner
 from fcmstudio.project.aggregates import with_aggregate, with_participants
 from tests.engine.study.maps import drawn
@@ -73,7 +74,6 @@ def import_and_export(window, monkeypatch, tmp_path, workbook, held):
     settle()
     pick_file(monkeypatch, workbook)
     press(window, "Import a workbook")
-    accept_import()
     table = named(window, "participants_table")
     click_cell(table, 0, 1)
     add_to_selection(table, 1)
@@ -85,21 +85,13 @@ def import_and_export(window, monkeypatch, tmp_path, workbook, held):
     chart = named(window, "groups_plot").chart
     pick_file(monkeypatch, tmp_path / "figure.png")
     click(named(window, "export_groups_figure"))
-    press(next(d for d in window.findChildren(QDialog) if d.isVisible()), "Save")
+    click(named(window, "save_figure"))
     assert (tmp_path / "figure.png").read_bytes().startswith(b"\x89PNG")
     assert (chart.marks[0].high > chart.marks[0].low).any()
     return chart
 
 
-def accept_import():
-    dialogs = [w for w in QApplication.topLevelWidgets() if isinstance(w, QDialog)]
-    for dialog in filter(QDialog.isVisible, dialogs):
-        press(dialog, "Import")
-
-
 def test_from_a_workbook_to_a_figure_by_mouse(window, monkeypatch, tmp_path):
-    from fcmstudio.formats.table_export import write_workbook
-
     sheets = {
         m.name: (["", *m.names], [[n, *row] for n, row in zip(m.names, m.weights, strict=True)])
         for m in MAPS
@@ -194,8 +186,8 @@ def test_a_late_folder_updates_the_aggregate_and_keeps_an_edit(studio, monkeypat
     (tmp_path / "late").mkdir()
     fs.write_map(drawn("Nets > Fish stock -0.1"), tmp_path / "late" / "P4.csv")
     pick_file(monkeypatch, tmp_path / "late")
-    from_menu(named(studio.window, "add_participants"), "Import a folder")
-    accept_import()
+    for _ in range(2):  # the same map is not counted twice
+        from_menu(named(studio.window, "add_participants"), "Import a folder")
     assert merged(studio).weight("Nets", "Fish stock") == pytest.approx(-0.5)
     assert merged(studio).weight("Fish stock", "Jobs") == 0.9
     assert document.undo_stack.count() == 2
