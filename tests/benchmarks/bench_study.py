@@ -108,7 +108,9 @@ def window_rows():
         project = aggregates.with_participants(fs.Project(), [each.map for each in made])
         project = aggregates.with_aggregate(project)
         first, second = made[0].map.names[:2]
-        project = project.with_entry(project.entries[-1].with_scenario(fs.Scenario("S", {first: 1})))
+        project = project.with_entry(
+            project.entries[-1].with_scenario(fs.Scenario("S", {first: 1}))
+        )
         studio.document.reset(project)
         studio.show_workspace("study")
         settle()

@@ -24,9 +24,9 @@ def enrol(studio: Studio, entries: Sequence[MapEntry]) -> None:
 
 
 def import_files(studio: Studio) -> None:
-    from ...importing import MAP_FILES
+    from ....formats.maps import SUFFIXES
 
-    _read(studio, dialogs.choose_files(studio.window, "Import participants' maps", MAP_FILES))
+    _read(studio, dialogs.choose_files(studio.window, "Import participants", {"Maps": SUFFIXES}))
 
 
 def import_folder(studio: Studio) -> None:
