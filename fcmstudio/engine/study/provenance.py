@@ -49,9 +49,9 @@ class Collapse(NamedTuple):
     @property
     def resolution(self) -> str:
         if self.weight is None:
-            return "Dropped: both ends are now one concept"
+            return "Dropped"
         signs = {link.counted > 0 for link in self.drawn}
-        return f"Mean of {len(self.drawn)} links" + (", signs conflict" if len(signs) > 1 else "")
+        return f"Mean of {len(self.drawn)}" + (", signs conflict" if len(signs) > 1 else "")
 
 
 def mentions_of(study: Study, members: Iterable[int], source: str, target: str) -> list[Mention]:

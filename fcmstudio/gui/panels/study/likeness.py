@@ -1,5 +1,7 @@
 """The heat map of how alike the participants are."""
 
+import numpy as np
+
 from ....engine.monitor import Monitor
 from ....engine.study.likeness import similarity
 from ....engine.study.settings import MEASURES
@@ -16,13 +18,15 @@ def _chart(project: Project, measure: str, monitor: Monitor) -> Chart:
     found = similarity(study, measure, monitor=monitor)
     people = [study.participants[place] for place in found.order]
     grouped = [f"{each.name} ({each.group})" if each.group else each.name for each in people]
-    low = -1 if (found.matrix < 0).any() else 0
+    # Without the diagonal of ones, the colours can spend their range on the differences.
+    pairs = np.where(np.eye(len(people), dtype=bool), np.nan, found.matrix)
+    marks = [] if np.isnan(pairs).all() else [HeatMap(pairs, name=MEASURES[measure])]
     return Chart(
         "Similarity of participants",
         Axis("Participant", categories=found.names),
         Axis("Participant", categories=grouped),
-        [HeatMap(found.matrix, low=low, high=1, name=MEASURES[measure])] if len(people) > 1 else [],
-        empty="Similarity needs at least two participants.",
+        marks,
+        empty="Similarity needs at least two participants with something to compare.",
     )
 
 

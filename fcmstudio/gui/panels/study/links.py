@@ -49,8 +49,8 @@ class Links(AggregatePane):
             Column("Positive", lambda at: rows[at].positive),
             Column("Negative", lambda at: rows[at].negative),
             Column(
-                "Signs",
-                lambda at: "Conflict" if rows[at].conflict else "",
+                "Signs conflict",
+                lambda at: "Yes" if rows[at].conflict else "",
                 "Some drew it positive and some negative.",
                 chip=lambda at: CONFLICT if rows[at].conflict else None,
             ),

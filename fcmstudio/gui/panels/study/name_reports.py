@@ -13,8 +13,11 @@ from ...widgets import Column, DataTable, column, label
 from .base import StudyPane
 
 
-def _as_drawn(collapse: Collapse, separator: str) -> str:
-    return separator.join(map(str, collapse.drawn))
+def _explained(collapse: Collapse) -> str:
+    drawn = "; ".join(map(str, collapse.drawn))[:600]
+    if collapse.weight is None:
+        return f"{drawn} was dropped, since both its ends are now “{collapse.source}”."
+    return f"The mean of {drawn}."
 
 
 class Collapses(StudyPane):
@@ -48,8 +51,11 @@ class Collapses(StudyPane):
                     decimals=2,
                     signed=True,
                 ),
-                Column("Resolved by", lambda at: rows[at].resolution),
-                Column("As drawn", lambda at: _as_drawn(rows[at], "; ")),
+                Column(
+                    "Resolved by",
+                    lambda at: rows[at].resolution,
+                    hint=lambda at: _explained(rows[at]),
+                ),
             ],
             range(len(rows)),
         )
@@ -60,9 +66,7 @@ class Collapses(StudyPane):
 
     def _describe(self) -> None:
         chosen = [self._rows[at] for at in self._table.selected_keys()[:1]]
-        self._detail.setText(
-            "".join(f"{c.resolution}.\n{_as_drawn(c, '; ')}"[:600] for c in chosen)
-        )
+        self._detail.setText("".join(map(_explained, chosen)))
 
 
 class NewConcepts(StudyPane):

@@ -8,6 +8,7 @@ from ....engine.study.study import Label, Study
 from ....project.aggregates import study_of
 from ... import dialogs
 from ...studio import Studio
+from ...theme import Colour
 from ...widgets import (
     Column,
     DataTable,
@@ -31,7 +32,14 @@ def _counts_as(each: Label) -> str:
         return "Left out"
     if each.opposite:
         return f"Opposite of {each.concept}"
-    return "" if each.concept == each.text else each.concept
+    return each.concept
+
+
+def _chip(each: Label) -> Colour | None:
+    """Marks the labels that do not count as themselves."""
+    if each.concept == each.text:
+        return None
+    return "negative" if each.opposite else "accent" if each.concept else "faint"
 
 
 def _users(study: Study, each: Label) -> str:
@@ -117,7 +125,9 @@ class Names(StudyPane):
                     "How many participants used the label.",
                     hint=lambda at: _users(study, rows[at]),
                 ),
-                Column("Counts as", lambda at: _counts_as(rows[at])),
+                Column(
+                    "Counts as", lambda at: _counts_as(rows[at]), chip=lambda at: _chip(rows[at])
+                ),
             ],
             [each.text for each in rows],
         )

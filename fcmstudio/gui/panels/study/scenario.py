@@ -33,7 +33,7 @@ from .base import AggregatePane
 from .held_levels import HeldLevels
 from .scenario_chart import scenario_chart
 
-_HOW_MANY = {8: "8 largest changes", 15: "15 largest changes", CONCEPTS.most: "All concepts"}
+_HOW_MANY = {8: "8 largest changes", 15: "15 largest changes", CONCEPTS.most: "All changes"}
 
 
 class _Answer(NamedTuple):

@@ -61,7 +61,7 @@ def scenario_chart(
     else:
         sizes = np.nan_to_num(np.abs(changes), nan=-1).max(axis=0)
         ranked = np.argsort(-sizes, kind="stable")
-        shown = ranked[(free & (sizes >= 0))[ranked]][:most]
+        shown = ranked[(free & (sizes > 0))[ranked]][:most]
         measure = "Change from baseline"
         if resampling and any(len(group.changes) for group in groups):
             draws = count(resampling.samples, "resample")
@@ -78,7 +78,7 @@ def scenario_chart(
         bars if len(shown) else (),
         show_title=True,
         note=" ".join([f"{RULES[aggregation.rule]}.", *notes[:3], *["…"] * (len(notes) > 3)]),
-        empty=" ".join(notes) or "The scenario leaves no other concept to change.",
+        empty=" ".join(notes) or "This scenario changes no other concept, in any group.",
         data=TableData(_HEADER, _Rows(result)),
     )
 

@@ -153,7 +153,7 @@ def test_merging_by_hand_and_reusing_the_dictionary(studio, monkeypatch, tmp_pat
     from_menu(named(window, "merge_labels"), "Merge into “Nets”")
     named(window, "name_tabs").setCurrentIndex(1)
     settle()
-    assert "Mean of 2 links, signs conflict" in column_of(named(window, "collapses_table"), 3)
+    assert "Mean of 2, signs conflict" in column_of(named(window, "collapses_table"), 3)
     names = studio.document.project.study.dictionary
     pick_file(monkeypatch, tmp_path / "names.csv")
     from_menu(named(window, "dictionary_menu"), "Export")
@@ -239,7 +239,7 @@ def test_similarity_and_overview(studio):
     grouped = MAPS[0].with_concepts(c.replace(group="Sea") for c in MAPS[0].concepts[:2])
     start(studio, "study_similarity", [grouped, *MAPS[1:]])
     choose(named(studio.window, "similarity_measure"), "Shared concepts")
-    assert np.min(named(studio.window, "similarity_plot").chart.marks[0].values) == 0.5
+    assert np.nanmin(named(studio.window, "similarity_plot").chart.marks[0].values) == 0.5
     show(studio, "study_overview")
     click(named(studio.window, "keep_overview"))
     assert studio.document.map.names == ("Fish decline", "Jobs", "Sea")
