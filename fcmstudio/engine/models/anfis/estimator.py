@@ -1,0 +1,103 @@
+"""The two scikit-learn estimators."""
+
+from collections.abc import Sequence
+
+from numpy.typing import ArrayLike
+from sklearn.utils.validation import check_is_fitted
+
+from ...arrays import Floats
+from ...errors import InvalidValueError
+from ...monitor import Monitor
+from ...phrases import count
+from ..base import Classifier, Estimator, Regressor
+from ..contract import Fit
+from ..rows import TrainingRows
+from .bells import Bells
+from .fitting import fit_anfis
+from .predictor import ANFISPredictor
+from .rules import rules_in_words
+from .settings import ANFISSettings
+
+
+class _ANFIS(Estimator):
+    settings_type = ANFISSettings
+
+    def _fit(self, rows: TrainingRows, settings: ANFISSettings, monitor: Monitor) -> Fit:
+        return fit_anfis(rows, settings, monitor)
+
+    @property
+    def _model(self) -> ANFISPredictor:
+        check_is_fitted(self)
+        assert isinstance(self.predictor_, ANFISPredictor)
+        return self.predictor_
+
+    @property
+    def n_mf_(self) -> tuple[int, ...]:
+        """The number of bells of each input."""
+        return self._model.n_mf
+
+    @property
+    def n_rules_(self) -> int:
+        return self._model.rule_count
+
+    @property
+    def n_parameters_(self) -> int:
+        return self._model.parameter_count
+
+    @property
+    def bells_(self) -> tuple[Bells, ...]:
+        """Each input's centres, widths and exponents, in its own units."""
+        return self._model.input_bells()
+
+    @property
+    def initial_bells_(self) -> tuple[Bells, ...]:
+        return self._model.input_bells(initial=True)
+
+    @property
+    def formulas_(self) -> Floats:
+        """(outputs, rules, 1 + inputs): each rule's constant and slopes, in the data's units."""
+        return self._model.formulas()
+
+    def firing(self, X: ArrayLike) -> Floats:
+        """(rows, rules): how strongly each rule fires. A row adds up to 1."""
+        return self._model.firing(X)
+
+    def rules(self, inputs: Sequence[str] = (), outputs: Sequence[str] = ()) -> list[str]:
+        """The rules in words. Columns are called x1, x2... and y1, y2... unless named."""
+        model = self._model
+        return rules_in_words(
+            model,
+            _names(inputs, getattr(self, "feature_names_in_", ()), "x", len(model.n_mf)),
+            _names(outputs, getattr(self, "classes_", ()), "y", len(model.consequents)),
+        )
+
+
+def _names(given: Sequence[str], known: Sequence[object], letter: str, size: int) -> list[str]:
+    names = [*map(str, given if len(given) else known)]
+    if names and len(names) != size:
+        raise InvalidValueError(f"Expected {count(size, 'name')}, not {len(names):,}.")
+    return names or [f"{letter}{index + 1}" for index in range(size)]
+
+
+class ANFISRegressor(_ANFIS, Regressor):
+    """A Takagi-Sugeno fuzzy model of one or more numbers, trained with a particle swarm.
+
+    ``X`` is (rows, inputs), and ``y`` is (rows,) or (rows, outputs). ``n_mf`` is the number of
+    bells: a list, one number for all inputs, or ``"auto"``.
+
+    >>> import numpy as np
+    >>> X = np.linspace(-3, 3, 200)[:, None]
+    >>> ANFISRegressor(n_mf=4).fit(X, np.sin(X[:, 0])).predict([[1.0]]).round(2)
+    array([0.84])
+    """
+
+
+class ANFISClassifier(_ANFIS, Classifier):
+    """The same model with one output for each class. ``y`` is (rows,) of numbers or text.
+
+    >>> import numpy as np
+    >>> X = np.linspace(-3, 3, 200)[:, None]
+    >>> y = np.where(abs(X[:, 0]) < 1, "inside", "outside")
+    >>> ANFISClassifier().fit(X, y).predict([[0.0], [2.0]]).tolist()
+    ['inside', 'outside']
+    """

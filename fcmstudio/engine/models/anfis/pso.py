@@ -1,0 +1,60 @@
+"""The ``pso`` solver: the swarm searches every parameter."""
+
+import math
+
+import numpy as np
+
+from ...arrays import Floats, Ints
+from ...phrases import count
+from ..swarm import Swarm
+from .cost import ANFISCost
+from .training import Trained, Training
+
+
+def train_by_swarm(job: Training) -> Trained:
+    settings, data, monitor = job.settings, job.data, job.monitor
+
+    def cost_on(rows: Ints | slice) -> tuple[ANFISCost, float]:
+        """The cost, and the factor that makes it a mean which compares across sets of rows."""
+        X, Y = data.design[1:, rows].T, data.targets[:, rows].T
+        cost = ANFISCost(X, Y, job.n_mf, data.classify, precision=np.float32, monitor=monitor)
+        return cost, 1.0 if data.classify else 2 / Y.size
+
+    # The swarm has no use for validation rows, so none are held out unless the caller asks.
+    held = job.rows.validation
+    checking = cost_on(held) if held is not None and len(held) else None
+    cost, to_mean = cost_on(job.rows.held_out()[0] if checking else slice(None))
+    swarm = Swarm(
+        lambda positions: cost.many(positions, job.pool), *_bounds(job), settings, job.rng
+    )
+
+    validation, best = None, swarm.best
+    for epoch in range(1, settings.epochs + 1):
+        stopped = monitor.stopping
+        if (not stopped and swarm.step()) or epoch == 1:
+            best = swarm.best
+            validation = checking[0](best) * checking[1] if checking else None
+        job.record(cost.unpack(best)[0], swarm.best_cost * to_mean, validation)
+        monitor.progress(epoch / settings.epochs, f"Epoch {epoch:,}")
+        if monitor.stopping:
+            break
+
+    bells, consequents = cost.unpack(best)
+    # A lone bell has no effect, so wherever the swarm left it means nothing.
+    bells = np.where(np.repeat(job.n_mf, job.n_mf) > 1, bells, job.initial)
+    note = (
+        f"After {count(epoch, 'epoch')}, {swarm.gathered:,} of "
+        f"{count(settings.population, 'particle')} had gathered round the best."
+    )
+    return Trained(bells, consequents, (note,))
+
+
+def _bounds(job: Training) -> tuple[Floats, Floats]:
+    # The data says nothing about a constant input's slopes, which would otherwise end anywhere.
+    varies = np.append(True, np.less(*job.data.extremes()))
+    planes = len(job.data.targets) * math.prod(job.n_mf)
+    lower, upper = (
+        np.append(bells, np.tile(varies * limit, planes))
+        for bells, limit in zip((job.lower, job.upper), job.settings.consequent_range, strict=True)
+    )
+    return lower, upper

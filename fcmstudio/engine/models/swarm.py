@@ -1,0 +1,280 @@
+"""Standard PSO 2011: a particle swarm that minimises any function within bounds."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats, Ints, finite_array
+from ..errors import InvalidValueError
+from ..limits import check_memory
+from ..monitor import UNWATCHED, Monitor
+from ..settings import Setting, Settings
+
+#: Arrays of the swarm's size that are alive at the peak of a step.
+_COPIES = 10
+
+
+class SwarmSettings(Settings, frozen=True, kw_only=True):
+    population: Annotated[
+        int, Setting("Particles", "How many candidates search together.", low=2, high=2_000)
+    ] = 40
+    epochs: Annotated[
+        int, Setting("Epochs", "The most moves that each particle makes.", low=1, high=1_000_000)
+    ] = 500
+    informants: Annotated[
+        int,
+        Setting(
+            "Informants",
+            "About how many particles each one hears from; 0 means the whole swarm.",
+            low=0,
+            high=2_000,
+            advanced=True,
+        ),
+    ] = 3
+    phi: Annotated[
+        float,
+        Setting("Confidence", "Higher values calm the swarm sooner.", 2, 10, advanced=True),
+    ] = 2.05
+    vel_fact: Annotated[
+        float,
+        Setting("Top speed", "The longest move, as a share of the range.", 0.001, 1, advanced=True),
+    ] = 0.5
+    confinement: Annotated[
+        str,
+        Setting(
+            "At a bound",
+            "What a particle does when it would leave the allowed range.",
+            choices={
+                "random_back": "Bounce back",
+                "hyperbolic": "Slow down (hyperbolic)",
+                "mixed": "Either, at random",
+            },
+            advanced=True,
+        ),
+    ] = "random_back"
+    normalize: Annotated[
+        bool,
+        Setting("Equal ranges", "Search as if every range ran from 0 to 1.", advanced=True),
+    ] = False
+    rad: Annotated[
+        float,
+        Setting(
+            "Gathering radius",
+            "Particles this near the best, in shares of the range, count as gathered.",
+            low=0,
+            high=1,
+            advanced=True,
+        ),
+    ] = 0.1
+
+
+def swarm_bytes(population: int, variables: int) -> float:
+    """The memory that a swarm of this size needs."""
+    return 8.0 * population * (_COPIES * variables + 2 * population)
+
+
+class Swarm:
+    """A search that advances one epoch at each ``step``.
+
+    ``costs`` takes positions (particles, variables) and returns one cost for each; NaN counts as
+    the worst. ``integers`` lists the variables that take whole values, and ``starts`` gives the
+    first particles' positions.
+    """
+
+    def __init__(
+        self,
+        costs: Callable[[Floats], ArrayLike],
+        lower: ArrayLike,
+        upper: ArrayLike,
+        settings: SwarmSettings,
+        rng: np.random.Generator,
+        integers: Sequence[int] = (),
+        starts: ArrayLike | None = None,
+    ) -> None:
+        self._costs, self._settings, self._rng = costs, settings, rng
+        self._lower, self._upper, self._integers = _checked_bounds(lower, upper, integers)
+        shape = (settings.population, len(self._lower))
+        check_memory(swarm_bytes(*shape), "This swarm", "Use fewer particles.")
+        self._span = self._upper - self._lower
+        # A normalised search differs only in how lengths and directions are measured.
+        self._unit = np.where(self._span > 0, self._span, 1.0)
+        self._inertia = 1 / (settings.phi - 1 + math.sqrt(settings.phi**2 - 2 * settings.phi))
+
+        self.positions = self._lower + rng.random(shape) * self._span
+        if starts is not None:
+            given = finite_array(starts, "The starts", (None, shape[1]))[: shape[0]]
+            self.positions[: len(given)] = given
+        self._settle()
+        self._velocities = self._lower + rng.random(shape) * self._span - self.positions
+        self._limit_speed()
+        self._own_best = self.positions.copy()
+        self._own_cost = self._evaluate()
+        self._draw_informants()
+
+    @property
+    def best(self) -> Floats:
+        position: Floats = self._own_best[self._own_cost.argmin()]
+        return position.copy()
+
+    @property
+    def best_cost(self) -> float:
+        return float(self._own_cost.min())
+
+    @property
+    def gathered(self) -> int:
+        """How many particles' own bests lie within ``rad`` of the best (root mean square)."""
+        offsets = (self._own_best - self.best) / self._unit
+        return int((np.sqrt((offsets**2).mean(axis=1)) <= self._settings.rad).sum())
+
+    def step(self) -> bool:
+        """Move every particle once, and tell whether the best improved."""
+        self._accelerate()
+        self._confine()
+        self.positions += self._velocities
+        self._settle()
+        before, costs = self.best_cost, self._evaluate()
+        better = costs < self._own_cost
+        self._own_best[better] = self.positions[better]
+        self._own_cost[better] = costs[better]
+        improved = self.best_cost < before
+        if not improved:
+            self._draw_informants()
+        return improved
+
+    def _evaluate(self) -> Floats:
+        costs = np.array(self._costs(self.positions.copy()), dtype=np.float64)
+        if costs.shape != (len(self.positions),):
+            raise InvalidValueError("The function must return one number for each position.")
+        costs[np.isnan(costs)] = np.inf
+        return costs
+
+    def _draw_informants(self) -> None:
+        size, informants = self._settings.population, self._settings.informants
+        chance = 1 - (1 - 1 / size) ** informants if informants else 1.0
+        self._hears = self._rng.random((size, size)) < chance
+        np.fill_diagonal(self._hears, True)
+
+    def _accelerate(self) -> None:
+        ranked = self._own_cost.argsort(kind="stable")
+        leaders = ranked[self._hears[:, ranked].argmax(axis=1)]
+        strength = np.where(leaders == np.arange(len(leaders)), 0.75, 1.0)
+        pull = self._own_best + self._own_best[leaders] - 2 * self.positions
+        pull *= (strength * self._inertia * self._settings.phi / 3)[:, None]
+
+        normalize = self._settings.normalize
+        radius = _lengths(pull / self._unit if normalize else pull)
+        scatter = _normal_draws(self._rng, pull.size).reshape(pull.shape)
+        scatter *= (radius * self._rng.random(len(pull)) / _lengths(scatter))[:, None]
+        self._velocities *= self._inertia
+        self._velocities += pull
+        self._velocities += scatter * self._unit if normalize else scatter
+        self._limit_speed()
+
+    def _limit_speed(self) -> None:
+        top = self._settings.vel_fact * self._span
+        np.clip(self._velocities, -top, top, out=self._velocities)
+
+    def _confine(self) -> None:
+        ahead = self.positions + self._velocities
+        outside = np.flatnonzero((ahead < self._lower) | (ahead > self._upper))
+        leaving = np.divmod(outside, len(self._lower))
+        speed = self._velocities[leaving]
+        wall = np.where(speed > 0, self._upper[leaving[1]], self._lower[leaving[1]])
+        room = np.abs(wall - self.positions[leaving])
+        slowed = speed * room / (room + np.abs(speed))
+        bounced = -speed * self._rng.random(len(speed))
+        share = {"random_back": 1.0, "hyperbolic": 0.0, "mixed": 0.5}[self._settings.confinement]
+        self._velocities[leaving] = np.where(self._rng.random(len(speed)) < share, bounced, slowed)
+
+    def _settle(self) -> None:
+        if len(self._integers):
+            self.positions[:, self._integers] = self.positions[:, self._integers].round()
+        np.clip(self.positions, self._lower, self._upper, out=self.positions)
+
+
+def _normal_draws(rng: np.random.Generator, count: int) -> Floats:
+    """Box and Muller's transform in single precision, at a third of ``standard_normal``'s cost."""
+    radius, angle = rng.random((2, (count + 1) // 2), dtype=np.float32)
+    # The shift keeps every radius above 0, so that each draw has a direction.
+    radius = np.sqrt(-2 * np.log(1 - radius) + 1e-12)
+    angle *= 2 * math.pi
+    return np.concatenate([radius * np.cos(angle), radius * np.sin(angle)], dtype=np.float64)[
+        :count
+    ]
+
+
+def _lengths(vectors: Floats) -> Floats:
+    lengths: Floats = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    return lengths
+
+
+def _checked_bounds(
+    lower: ArrayLike, upper: ArrayLike, integers: Sequence[int]
+) -> tuple[Floats, Floats, Ints]:
+    low = finite_array(lower, "The lower bounds", (None,)).copy()
+    high = finite_array(upper, "The upper bounds", (len(low),)).copy()
+    if not len(low):
+        raise InvalidValueError("The swarm needs at least one variable to search.")
+    for index in integers:
+        if not isinstance(index, int | np.integer) or not 0 <= index < len(low):
+            raise InvalidValueError(
+                f"Integer variables are numbered from 0 to {len(low) - 1}, not {index!r}."
+            )
+    whole = np.array(integers, dtype=np.intp)
+    low[whole], high[whole] = np.ceil(low[whole]), np.floor(high[whole])
+    for index in np.flatnonzero(low > high).tolist():
+        raise InvalidValueError(f"No value of variable {index} lies between its bounds.")
+    return low, high, whole
+
+
+@dataclass(frozen=True, eq=False)
+class SwarmResult:
+    best: Floats
+    cost: float
+    #: The best cost after each epoch.
+    curve: Floats
+    #: How many particles ended within ``rad`` of the best.
+    gathered: int
+
+
+def minimise(
+    function: Callable[[Floats], ArrayLike],
+    lower: ArrayLike,
+    upper: ArrayLike,
+    *,
+    vectorised: bool = False,
+    integers: Sequence[int] = (),
+    starts: ArrayLike | None = None,
+    seed: int | None = 0,
+    monitor: Monitor = UNWATCHED,
+    **settings: Any,
+) -> SwarmResult:
+    """The least value of ``function`` that a swarm finds between the bounds.
+
+    ``function`` takes one position or, if ``vectorised``, all of them as rows. ``settings`` are
+    those of ``SwarmSettings``.
+
+    >>> minimise(lambda x: ((x - 1) ** 2).sum(), [-5, -5], [5, 5], epochs=100).best.round(3)
+    array([1., 1.])
+    """
+    chosen = SwarmSettings().replace(**settings)
+
+    def one_by_one(positions: Floats) -> ArrayLike:
+        costs = []
+        for position in positions:
+            monitor.check()
+            costs.append(function(position))
+        return np.array(costs)
+
+    costs = function if vectorised else one_by_one
+    swarm = Swarm(costs, lower, upper, chosen, np.random.default_rng(seed), integers, starts)
+    curve: list[float] = []
+    while len(curve) < chosen.epochs and not monitor.stopping:
+        swarm.step()
+        curve.append(swarm.best_cost)
+        monitor.progress(len(curve) / chosen.epochs)
+    return SwarmResult(swarm.best, swarm.best_cost, np.array(curve), swarm.gathered)

@@ -1,0 +1,182 @@
+import numpy as np
+import pytest
+
+import fcmstudio as fs
+from fcmstudio.engine.models.anfis import ANFISSettings
+from fcmstudio.engine.models.anfis.kind import KIND
+from fcmstudio.engine.models.rows import TrainingRows
+from tests.engine.models.contract import EstimatorContract
+
+
+class TestRegressor(EstimatorContract):
+    kind = KIND
+    estimator = fs.ANFISRegressor(population=4, epochs=3)
+    grid = {"n_mf": [1, [2, 1, 2]]}
+
+
+class TestClassifier(EstimatorContract):
+    kind = KIND
+    estimator = fs.ANFISClassifier(population=4, epochs=2)
+    grid = {"n_mf": [2, "auto"]}
+    # The regressor's suite has already started a fresh interpreter for this.
+    test_the_kind_loads_without_scikit_learn_or_scipy = None
+
+
+def uniform(rows, inputs, seed=0):
+    return np.random.default_rng(seed).uniform(-1, 1, (rows, inputs))
+
+
+def wave(X):
+    return np.sin(3 * X[:, 0]) * X[:, 1]
+
+
+def test_the_swarm_alone_learns_and_keeps_to_its_bounds():
+    X = uniform(200, 2)
+    model = fs.ANFISRegressor([2, 1], "pso", epochs=150, consequent_range=(-1, 1))
+    y = np.abs(X[:, 0]) + X[:, 1]
+    assert model.fit(X, y).score(X, y) > 0.97
+    assert np.abs(model.predictor_.consequents).max() <= 1
+    assert len(model.loss_curve_) == 150 and (np.diff(model.loss_curve_) <= 0).all()
+    scaled_error = (model.predict(X) - y) / (np.ptp(y) / 2)
+    assert model.loss_curve_[-1] == pytest.approx((scaled_error**2).mean(), rel=1e-4)
+
+
+@pytest.mark.parametrize("solver", ["pso", "hybrid"])
+def test_text_classes_that_no_line_separates(solver):
+    X, fresh = uniform(300, 2), uniform(300, 2, seed=1)
+    y, wanted = (np.where(each[:, 0] * each[:, 1] > 0, "same", "other") for each in (X, fresh))
+    model = fs.ANFISClassifier(2, solver, epochs=150).fit(X, y)
+    assert model.classes_.tolist() == ["other", "same"]
+    assert model.score(fresh, wanted) > 0.9
+    assert model.predict_proba(fresh * 1e50).sum(axis=1) == pytest.approx(1)
+
+
+def test_searching_the_bells_beats_leaving_them_and_stops_early():
+    X, fresh = uniform(400, 1), uniform(400, 1, seed=1)
+    y, wanted = (np.tanh(12 * (each[:, 0] - 0.25)) for each in (X, fresh))
+    left, searched = (fs.ANFISRegressor(2, epochs=epochs).fit(X, y) for epochs in (1, 500))
+    assert 1 - searched.score(fresh, wanted) < (1 - left.score(fresh, wanted)) / 1.5
+    assert 10 < len(searched.loss_curve_) < 500
+    assert (np.diff(searched.curve_.validation) <= 0).all()
+
+
+def test_no_patience_runs_every_epoch():
+    X = uniform(50, 2)
+    assert len(fs.ANFISRegressor(2, patience=0, epochs=25).fit(X, wave(X)).loss_curve_) == 25
+
+
+def test_many_rules_do_not_fit_noise():
+    X, fresh = uniform(150, 3), uniform(500, 3, seed=1)
+    y = X.sum(axis=1) + np.random.default_rng(2).normal(0, 0.5, 150)
+    assert fs.ANFISRegressor(4, population=8).fit(X, y).score(fresh, fresh.sum(axis=1)) > 0.95
+
+
+def test_automatic_bells_find_the_inputs_that_matter_only_together():
+    X, fresh = uniform(600, 40), uniform(300, 40, seed=1)
+    y, wanted = (each[:, 7] * each[:, 31] + each[:, 3] for each in (X, fresh))
+    model = fs.ANFISRegressor().fit(X, y)
+    assert np.flatnonzero(np.array(model.n_mf_) > 1).tolist() == [7, 31]
+    assert model.score(fresh, wanted) > 0.98
+    cost = KIND.cost(ANFISSettings(), TrainingRows(X, y[:, None]))
+    assert f"{model.n_parameters_:,} parameters" in cost.size
+    assert "input 8" in cost.notes[0] and 0 < cost.seconds < 10
+
+
+def test_a_rule_base_at_the_limit_trains():
+    X, fresh = uniform(300, 4), uniform(300, 4, seed=1)
+    model = fs.ANFISRegressor(8, population=4, epochs=2).fit(X, X.sum(axis=1))
+    assert model.n_rules_ == 4_096
+    assert model.score(fresh, fresh.sum(axis=1)) > 0.99
+
+
+@pytest.mark.parametrize("inputs", [13, 5_000])
+def test_too_many_rules_are_refused_with_advice(inputs):
+    with pytest.raises(fs.LimitError, match=r"limit is 4,096 rules.*one bell each"):
+        fs.ANFISRegressor(2).fit(uniform(5, inputs), np.arange(5))
+
+
+def test_a_swarm_too_large_for_memory_is_refused():
+    with pytest.raises(fs.LimitError, match="hybrid solver"):
+        fs.ANFISRegressor(2, "pso", population=2_000).fit(uniform(5, 12), np.arange(5))
+
+
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        ({"n_mf": [2]}, "1 number, but the data has 2 inputs"),
+        *(({"n_mf": bad}, "whole number") for bad in (0, 2.5, "many", [], [2, True], None)),
+        ({"solver": "adam"}, "Solver"),
+        ({"exponent_range": (3, 1)}, "lower first"),
+        ({"consequent_range": (0, np.nan)}, "Coefficients"),
+        ({"random_state": -1}, "Seed"),
+    ],
+)
+def test_bad_settings_are_named(settings, words):
+    with pytest.raises(fs.InvalidValueError, match=words):
+        fs.ANFISRegressor(**settings).fit(uniform(20, 2), np.arange(20))
+
+
+@pytest.mark.parametrize(("unit", "shift"), [(1e-200, 0), (1e90, 0), (1, 1e7)])
+def test_units_do_not_matter(unit, shift):
+    X = uniform(120, 2)
+    model = fs.ANFISRegressor(3, epochs=1)
+    wanted = model.fit(X, wave(X)).predict(X)
+    moved = X * unit + shift
+    found = model.fit(moved, wave(X) * unit + shift).predict(moved)
+    assert (found - shift) / unit == pytest.approx(wanted, abs=1e-4)
+
+
+@pytest.mark.parametrize("solver", ["pso", "hybrid"])
+@pytest.mark.parametrize("n_mf", ["auto", 2])
+@pytest.mark.parametrize("rows", [1, 2, 30])
+def test_constant_targets_and_few_rows(solver, n_mf, rows):
+    model = fs.ANFISRegressor(n_mf, solver, epochs=3).fit(uniform(rows, 2), np.full(rows, 4.5))
+    assert model.predict([[9, 9]]) == [4.5]
+
+
+@pytest.mark.parametrize("solver", ["pso", "hybrid"])
+def test_a_constant_input_has_no_effect(solver):
+    X = uniform(60, 2) * [1, 0] + [0, 0.1]
+    model = fs.ANFISRegressor([2, 1], solver, epochs=5).fit(X, X[:, 0] ** 2)
+    assert model.predict(X + np.array([0, 50])) == pytest.approx(model.predict(X))
+
+
+@pytest.mark.parametrize("solver", ["pso", "hybrid"])
+def test_stop_keeps_the_model_at_the_end_of_the_curve(solver):
+    X = uniform(200, 2)
+    y = wave(X)
+    monitor = fs.Monitor(on_progress=lambda _, text: text == "Epoch 5" and monitor.stop())
+    model = fs.ANFISRegressor(3, solver).fit(X, y, validation_rows=range(40), monitor=monitor)
+    assert 5 <= len(model.loss_curve_) <= 6
+    error = (model.predict(X) - y)[:40] / (np.ptp(y) / 2)
+    assert (error**2).mean() == pytest.approx(model.curve_.validation[-1], rel=1e-4)
+
+
+def test_bells_and_formulas_in_the_datas_units_give_the_predictions():
+    X = uniform(150, 2) * [5, 100] + [20, -3]
+    Y = np.column_stack([wave(X / [5, 100]), 1e3 * X[:, 0]])
+    model = fs.ANFISRegressor([3, 2], epochs=4).fit(X, Y)
+    first, second = (bells.memberships(x) for bells, x in zip(model.bells_, X.T, strict=True))
+    firing = (first[:, None] * second).reshape(6, -1).T
+    firing /= firing.sum(axis=1, keepdims=True)
+    assert model.firing(X) == pytest.approx(firing)
+    results = model.formulas_ @ np.column_stack([np.ones(150), X]).T
+    assert np.einsum("nr,krn->nk", firing, results) == pytest.approx(model.predict(X))
+    assert model.predictor_.support == pytest.approx(firing.mean(axis=0))
+
+
+def test_rules_in_words():
+    X = uniform(50, 2)
+    y = 3 - 2 * X[:, 0] + 0.5 * X[:, 1]
+    assert fs.ANFISRegressor(1).fit(X, y).rules() == ["Always, y1 = 3 − 2 × x1 + 0.5 × x2"]
+    rules = fs.ANFISRegressor([2, 3], epochs=1).fit(X, y).rules(["Heat", "Load"], ["Wear"])
+    assert rules[1] == "If Heat is low and Load is medium, then Wear = 3 − 2 × Heat + 0.5 × Load"
+
+
+@pytest.mark.parametrize("sample", KIND.samples, ids=lambda sample: sample.label)
+def test_defaults_do_well_on_the_samples(sample):
+    columns = dict(sample.make())
+    y = np.column_stack([columns.pop(name) for name in sample.targets]).squeeze()
+    X = np.column_stack(list(columns.values()))
+    model = KIND.estimator(ANFISSettings(), sample.classify).fit(X[:600], y[:600])
+    assert model.score(X[600:], y[600:]) > (0.85 if sample.classify else 0.97)
