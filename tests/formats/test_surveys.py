@@ -85,6 +85,11 @@ def test_na_is_a_vote_in_fcmpys_workbook_and_json(read, tmp_path):
     assert from_workbook.voters("A", "B") == from_json.voters("A", "B") == {"NA": ["X"]}
 
 
+def test_concepts_may_be_named_like_headings(read):
+    panel = read(",Rain,Source,Target\nRain,,positive,\nSource,,,\nTarget,,,\n")
+    assert all_votes(panel) == {("Rain", "Source"): {"positive": 1}}
+
+
 def test_a_file_for_each_expert(tmp_path):
     (tmp_path / "North.csv").write_text(MATRIX)
     (tmp_path / "South.csv").write_text(MATRIX.replace("positive", "Very_Negative").lower())

@@ -22,7 +22,8 @@ def read_list(sheet: Sheet, answers: Answers) -> bool:
         if cause is None or effect is None:
             continue
         # A matrix may have concepts with these very names.
-        if {name_key(sheet.cell(top + 1, column)) for column in range(cause)} & (_CAUSE | _EFFECT):
+        left = min(cause, effect)
+        if {header[cause], header[effect]} <= {c for row in sheet.rows[top:] for c in row[:left]}:
             return False
         _List(sheet, answers, top, cause, effect).read(keys)
         return True

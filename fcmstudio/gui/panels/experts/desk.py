@@ -101,15 +101,19 @@ class Desk(QObject):
         else:
             self._document.add_maps(label, [self.entry.replace(panel=saved)])
 
-    def edit_weights(
-        self, label: str, make: Callable[[Proposal], MapEntry], gesture: object = None
+    def edit_with_proposal(
+        self,
+        label: str,
+        make: Callable[[Proposal], MapEntry],
+        gesture: object = None,
+        slow: bool = False,
     ) -> None:
-        """An edit that needs up-to-date combined weights. In a large panel it follows shortly."""
+        """An edit that needs up-to-date combined weights. A large or slow one runs in a job."""
         if self._edits:
             if gesture is not None and len(self._edits) > 1 and self._edits[-1].gesture is gesture:
                 self._edits.pop()
             self._edits.append(_Edit(label, make, gesture))
-        elif _is_light(self.entry):
+        elif _is_light(self.entry) and not slow:
             self._document.edit_entry(label, make(propose(self.entry)), gesture)
         else:
             self._edits.append(_Edit(label, make, gesture))
@@ -137,7 +141,7 @@ class Desk(QObject):
 
     def apply(self, links: list[LinkKey] | None = None) -> None:
         """Put the combined weights of some links, or of all, into the map."""
-        self.edit_weights("Apply experts' weights", lambda proposal: proposal.apply(links))
+        self.edit_with_proposal("Apply experts' weights", lambda proposal: proposal.apply(links))
 
     def add_expert(self) -> None:
         self.edit("Add expert", self.saved.with_new_expert())

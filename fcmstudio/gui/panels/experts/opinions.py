@@ -2,14 +2,16 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from ....engine.arrays import Ints
 from ....engine.errors import InvalidValueError
 from ....engine.experts import Scale
-from ....engine.experts.scale import UNSURE
+from ....engine.experts.scale import BLANK
 from ....engine.maps import LinkKey
+from ....project import MapEntry
 from ....project.consensus import Proposal, with_survey
 from ...change import Change
 from ...studio import Studio
@@ -21,6 +23,8 @@ from .vote_grid import TermBar, VoteGrid, quick_keys
 
 _VIEWS = {"links": "Link by link", "pairs": "All pairs of concepts", "matrix": "One expert's grid"}
 _MOST_PAIRED = 200
+#: More cells than this are filled in a job.
+_MOST_AT_ONCE = 15_000
 
 
 @lru_cache(maxsize=1)
@@ -28,6 +32,57 @@ def _link_names(names: tuple[str, ...], cells: bytes) -> tuple[str, ...]:
     causes, effects = np.divmod(np.frombuffer(cells, np.intp), len(names))
     ends = zip(causes.tolist(), effects.tolist(), strict=True)
     return tuple(f"{names[cause]} → {names[effect]}" for cause, effect in ends)
+
+
+class _Layout(NamedTuple):
+    """Which vote each cell of the grid stands for."""
+
+    ids: tuple[int, ...]
+    experts: int
+    #: The link of each row of a list, as a place in the flattened matrix.
+    cells: Ints
+    #: Whose matrix it is; None for a list.
+    owner: int | None
+
+    def vote_at(self, row: int, column: int) -> tuple[LinkKey, int]:
+        """The link and the expert of a cell."""
+        if self.owner is not None:
+            return (self.ids[row], self.ids[column]), self.owner
+        cause, effect = divmod(int(self.cells[row]), len(self.ids))
+        return (self.ids[cause], self.ids[effect]), column
+
+    def cell_of(self, link: LinkKey | None, expert: int) -> tuple[int, int] | None:
+        if link is None or link[0] not in self.ids or link[1] not in self.ids:
+            return None
+        cause, effect = map(self.ids.index, link)
+        if self.owner is not None:
+            return cause, effect
+        rows = np.flatnonzero(self.cells == cause * len(self.ids) + effect)
+        return (int(rows[0]), expert) if len(rows) else None
+
+    def filled(self, entry: MapEntry, texts: Mapping[tuple[int, int], str]) -> MapEntry:
+        """The entry with these cells' answers. One cell alone may hold an abbreviation."""
+        saved = entry.panel
+        if entry.map.ids != self.ids or len(saved.experts) != self.experts:
+            raise InvalidValueError("The grid was still catching up with the last edit. Try again.")
+        codes: dict[str, int] = {}
+        for at, text in texts.items():
+            if text not in codes:
+                link, expert = self.vote_at(*at)
+                place = f"{saved.experts[expert].name}, {entry.map.link_label(link)}"
+                meant = saved.scale.expanded(text) if len(texts) == 1 else text
+                codes[text] = saved.scale.code(meant, place)
+        changes = ((*self.vote_at(*at), codes[text]) for at, text in texts.items())
+        return entry.replace(panel=saved.with_codes(changes))
+
+
+def _listed_links(proposal: Proposal, all_pairs: bool) -> Ints:
+    panel, size = proposal.panel, len(proposal.panel.names)
+    sources, targets, _ = proposal.entry.map.link_arrays
+    pairs = np.flatnonzero(~np.eye(size if all_pairs else 0, dtype=bool))
+    known = [pairs, sources * size + targets, panel.sources * size + panel.targets]
+    cells = np.sort(np.concatenate(known), kind="stable")
+    return cells[np.diff(cells, prepend=-1) > 0]
 
 
 class OpinionsPane(DeskPane):
@@ -40,9 +95,8 @@ class OpinionsPane(DeskPane):
         self.grid.picked.connect(self._pick)
         self.terms.chosen.connect(self.grid.answer)
         self._hint = label(role="muted", wrap=True)
-        self._view, self._expert = "links", 0
-        #: The link of each row of a list, as a place in the flattened matrix.
-        self._cells: Ints = np.zeros(0, np.intp)
+        self._view = "links"
+        self._layout = _Layout((), 0, np.zeros(0, np.intp), None)
         top = row(self.view, self.expert, (self._hint, 1), spacing=8)
         content = column(top, self.terms, (self.grid, 1), margin=8, spacing=6)
         self._state = EmptyState(content, "table-edit")
@@ -66,122 +120,84 @@ class OpinionsPane(DeskPane):
             self._state.show_content()
             self._show_grid(proposal)
 
-    def _show_grid(self, proposal: Proposal) -> None:
-        panel, size = proposal.panel, len(proposal.panel.names)
-        sources, targets, _ = proposal.entry.map.link_arrays
-        listed = np.zeros(0, np.intp)
-        if self._view == "pairs" and size > _MOST_PAIRED:
-            self._view = "links"
-        if self._view == "links" and not (len(sources) or len(panel.codes)):
-            self._view = "pairs" if size <= _MOST_PAIRED else "matrix"
-        if self._view == "pairs":
-            listed = np.flatnonzero(~np.eye(size, dtype=bool))
-        known = [listed, sources * size + targets, panel.sources * size + panel.targets]
-        cells = np.sort(np.concatenate(known), kind="stable")
-        self._cells = cells[np.diff(cells, prepend=-1) > 0]
-        views = {
-            key: text for key, text in _VIEWS.items() if key != "pairs" or size <= _MOST_PAIRED
-        }
+    def _show_tools(self, proposal: Proposal) -> None:
+        panel, views = proposal.panel, dict(_VIEWS)
+        if len(panel.names) > _MOST_PAIRED:
+            del views["pairs"]
+        if not (proposal.entry.map.links or len(panel.codes)):
+            del views["links"]
+        if self._view not in views:
+            self._view = next(iter(views))
         self.view.show_options(views)
         self.view.show_value(self._view)
-        self._expert = min(self.desk.expert, len(panel.experts) - 1)
         self.expert.show_options(dict(enumerate(panel.expert_names)))
-        self.expert.show_value(self._expert)
-        self.expert.setVisible(self._view == "matrix")
+        self.expert.show_value(min(self.desk.expert, len(panel.experts) - 1))
+        is_matrix = self._view == "matrix"
+        self.expert.setVisible(is_matrix)
         self.terms.show_scale(panel.scale)
-        grid, scale = self.grid, panel.scale
-        grid.keys, grid.skips_diagonal = quick_keys(scale), self._view == "matrix"
-        how = (
-            "Press a term's number, or type it."
-            if len(grid.keys) > 1
-            else "Type a term and press Enter."
-        )
-        self._hint.setText(
-            f"{how} {'Rows are causes.' if grid.skips_diagonal else 'Blank is unanswered.'}"
+        self.grid.keys, self.grid.skips_diagonal = quick_keys(panel.scale), is_matrix
+        numbered = len(self.grid.keys) > 1
+        how = "Press a term's number, or type it." if numbered else "Type a term and press Enter."
+        self._hint.setText(f"{how} {'Rows are causes.' if is_matrix else 'Blank is unanswered.'}")
+
+    def _show_grid(self, proposal: Proposal) -> None:
+        self._show_tools(proposal)
+        panel, scale, size = proposal.panel, proposal.panel.scale, len(proposal.panel.names)
+        owner = self.expert.value if self._view == "matrix" else None
+        cells = _listed_links(proposal, self._view == "pairs")
+        self._layout = _Layout(proposal.entry.map.ids, len(panel.experts), cells, owner)
+        codes = panel.codes_of(*np.divmod(cells, size))
+        looks = list(map(Cell, scale.labels, np.nan_to_num(scale.values).tolist()))
+        own = (
+            {}
+            if owner is None
+            else dict(zip(cells.tolist(), codes[:, owner].tolist(), strict=True))
         )
 
-        looks = [
-            Cell(text, float(np.nan_to_num(value)))
-            for text, value in zip(scale.labels, scale.values, strict=True)
-        ]
-        choices = [*(scale.names[place] for place in scale.ascending), scale.labels[UNSURE]]
-        if self._view == "matrix":
-            answers = panel.codes[:, self._expert]
-            rated = panel.sources * size + panel.targets
-            code_of = dict(
-                zip(rated[answers > 0].tolist(), answers[answers > 0].tolist(), strict=True)
-            )
-            rows, columns = panel.names, panel.names
-            grid.show_matrix(
-                rows, columns, lambda r, c: looks[code_of.get(r * size + c, 0)], self._edit, choices
-            )
-        else:
-            codes = panel.codes_of(*np.divmod(self._cells, size))
-            rows = _link_names(panel.names, self._cells.tobytes())
-            grid.show_matrix(
-                rows, panel.expert_names, lambda r, c: looks[codes[r, c]], self._edit, choices
-            )
-        grid.fit(rows, choices, 180 if self._view == "matrix" else 300)
+        def cell(row: int, column: int) -> Cell:
+            return looks[
+                int(codes[row, column]) if owner is None else own.get(row * size + column, BLANK)
+            ]
+
+        rows = _link_names(panel.names, cells.tobytes()) if owner is None else panel.names
+        columns = panel.expert_names if owner is None else panel.names
+        self.grid.show_matrix(rows, columns, cell, self._edit, self.terms.answers)
+        self.grid.fit(rows, self.terms.answers, 300 if owner is None else 180)
 
     def show_place(self) -> None:
         if self.shown is None or self._state.is_empty:
             return
-        panel, place = self.shown.panel, self.shown.entry.map.index_of_id
-        expert, link = min(self.desk.expert, len(panel.experts) - 1), self.desk.link
-        if self._view == "matrix" and expert != self._expert:
+        expert = min(self.desk.expert, self._layout.experts - 1)
+        if self._layout.owner not in (None, expert):
             self._show_grid(self.shown)
-        current = self.grid.currentIndex()
-        at = (current.row(), current.column()) if current.isValid() else None
-        if link and link[0] in place and link[1] in place:
-            cause, effect = place[link[0]], place[link[1]]
-            rows = np.flatnonzero(self._cells == cause * len(place) + effect).tolist()
-            wanted = (
-                (cause, effect) if self._view == "matrix" else (rows[0], expert) if rows else at
-            )
+        layout, current = self._layout, self.grid.currentIndex()
+        at = current.row(), current.column()
+        if layout.owner is None:
+            staying = max(at[0], 0), expert
         else:
-            wanted = at and (at[0], at[1] if self._view == "matrix" else expert)
-        if wanted is None:
-            wanted = (0, min(1, len(place) - 1)) if self._view == "matrix" else (0, expert)
+            staying = at if current.isValid() else (0, min(1, len(layout.ids) - 1))
+        wanted = layout.cell_of(self.desk.link, expert) or staying
         if wanted != at:
             self.grid.go_to(*wanted)
-        if link is None:
-            self.desk.take_link(self._vote_at(*wanted)[0])
+        if self.desk.link is None:
+            self.desk.take_link(layout.vote_at(*wanted)[0])
 
     def _set_view(self, view: str) -> None:
         self._view = view
         self.invalidate()
         self.grid.setFocus()
 
-    def _vote_at(self, row: int, column: int) -> tuple[LinkKey, int]:
-        """The link and the expert of a cell."""
-        assert self.shown is not None
-        ids = self.shown.entry.map.ids
-        if self._view == "matrix":
-            return (ids[row], ids[column]), self._expert
-        cause, effect = divmod(int(self._cells[row]), len(ids))
-        return (ids[cause], ids[effect]), column
-
     def _pick(self, row: int, column: int) -> None:
-        link, self.desk.expert = self._vote_at(row, column)
+        link, self.desk.expert = self._layout.vote_at(row, column)
         self.desk.take_link(link)
-        self.desk.moved.emit()
 
     def _edit(self, texts: Mapping[tuple[int, int], str]) -> None:
-        assert self.shown is not None
-        saved, shown = self.desk.saved, self.shown.entry
-        if self.document.map.ids != shown.map.ids or len(saved.experts) != len(shown.panel.experts):
-            raise InvalidValueError("The grid is still catching up with the last edit. Try again.")
-        codes: dict[str, int] = {}
-        for at, text in texts.items():
-            if text not in codes:
-                link, expert = self._vote_at(*at)
-                place = f"{saved.experts[expert].name}, {shown.map.link_label(link)}"
-                meant = saved.scale.expanded(text) if len(texts) == 1 else text
-                codes[text] = saved.scale.code(meant, place)
-        changes = ((*self._vote_at(*at), codes[text]) for at, text in texts.items())
-        self.desk.edit(
-            "Set answer" if len(texts) == 1 else "Set answers", saved.with_codes(changes)
-        )
+        layout = self._layout
+        words = "Set answer" if len(texts) == 1 else "Set answers"
+        if len(texts) <= _MOST_AT_ONCE:
+            self.desk.edit(words, layout.filled(self.desk.entry, texts).panel)
+        else:
+            self.desk.edit_with_proposal(words, lambda p: layout.filled(p.entry, texts), slow=True)
 
     def _paste_with_headings(self, text: str) -> bool:
         """Read cells that come with names as a survey, so that their order does not matter."""

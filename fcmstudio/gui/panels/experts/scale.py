@@ -203,7 +203,7 @@ class ScalePane(Pane):
     def _reshape(self, term: Term, gesture: object = None) -> None:
         desk, words = self._desk, f"Reshape “{term.name}”"
         if desk.saved.applied:
-            desk.edit_weights(words, lambda proposal: proposal.with_reshaped(term), gesture)
+            desk.edit_with_proposal(words, lambda proposal: proposal.with_reshaped(term), gesture)
         else:
             desk.edit(words, desk.saved.with_term(term, term.name), gesture)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QPlainTextEdit, QWidget
 
 from ....engine.experts import STANDARD_SCALE, ExpertPanel
 from ....engine.phrases import count
@@ -12,7 +12,17 @@ from ....project import MapEntry
 from ....project.consensus import match_concepts, with_survey, would_overwrite
 from ... import dialogs
 from ...studio import Studio
-from ...widgets import Choice, Column, DataTable, column, form_layout, label, run_with_progress
+from ...widgets import (
+    Choice,
+    Column,
+    DataTable,
+    button,
+    column,
+    form_layout,
+    label,
+    row,
+    run_with_progress,
+)
 from .desk import Desk
 
 
@@ -23,14 +33,10 @@ class _Dialog(QDialog):
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setMinimumWidth(480)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        go = buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
-        go.setProperty("primary", True)
-        go.setObjectName("accept")
-        go.setDefault(True)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
+        go = button(verb, self.accept, primary=True, name="accept")
+        buttons = row(None, button("Cancel", self.reject), go)
         self.setLayout(column(*parts, buttons, margin=16, spacing=10))
+        go.setDefault(True)
 
 
 def export_blank_survey(studio: Studio) -> None:

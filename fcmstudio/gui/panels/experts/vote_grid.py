@@ -33,18 +33,18 @@ class TermBar(QWidget):
         self.setLayout(self._row)
         self._scale: Scale | None = None
         self._buttons: list[QToolButton] = []
-        self._answers: list[str] = []
+        self.answers: list[str] = []
         themes().changed.connect(self._restyle)
 
     def show_scale(self, scale: Scale) -> None:
         if scale == self._scale:
             return
         self._scale = scale
-        self._answers = [*(scale.names[place] for place in scale.ascending), scale.labels[UNSURE]]
-        while len(self._buttons) < len(self._answers):
+        self.answers = [*(scale.names[place] for place in scale.ascending), scale.labels[UNSURE]]
+        while len(self._buttons) < len(self.answers):
             self._add_button(len(self._buttons))
         key_of = {answer: key for key, answer in quick_keys(scale).items()}
-        for button, answer in zip(self._buttons, self._answers, strict=False):
+        for button, answer in zip(self._buttons, self.answers, strict=False):
             key, weight = key_of.get(answer, ""), scale.values[scale.code(answer)]
             lines = textwrap.wrap(f"{key} {answer}".strip(), 12, max_lines=2, placeholder="…")
             button.setText("\n".join(map(menu_text, lines)))
@@ -54,20 +54,20 @@ class TermBar(QWidget):
             )
             button.setToolTip(tooltip(hint + f"\nKey: {key}" * bool(key)))
         for place, button in enumerate(self._buttons):
-            button.setVisible(place < len(self._answers))
+            button.setVisible(place < len(self.answers))
         self._restyle()
 
     def _add_button(self, place: int) -> None:
         button = QToolButton()
         button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        button.clicked.connect(lambda: self.chosen.emit(self._answers[place]))
+        button.clicked.connect(lambda: self.chosen.emit(self.answers[place]))
         self._buttons.append(button)
         self._row.addWidget(button, 1)
 
     def _restyle(self) -> None:
         scale, colours = self._scale, theme()
-        for button, answer in zip(self._buttons, self._answers, strict=False):
+        for button, answer in zip(self._buttons, self.answers, strict=False):
             weight = scale.values[scale.code(answer)] if scale else 0
             fill = colours.signed(round(weight, 1) if abs(weight) > 0 else 0).name()
             style = (

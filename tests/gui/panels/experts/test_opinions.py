@@ -87,6 +87,15 @@ def test_pasting_by_position_and_by_name(studio, pane):
     assert studio.document.undo_stack.count() == 2
 
 
+def test_filling_many_cells_is_one_step(studio, pane, monkeypatch):
+    monkeypatch.setattr("fcmstudio.gui.panels.experts.opinions._MOST_AT_ONCE", 2)
+    choose(pane.view, "All pairs")
+    QTest.keyClick(pane.grid, Qt.Key.Key_A, CTRL)
+    press(pane.grid, "4")
+    assert studio.document.entry.panel.count("none") == 12
+    assert studio.document.undo_stack.count() == 1
+
+
 def test_adding_editing_and_removing_experts(either_size, studio, pane):
     roster = studio.find(RosterPane)
     click(named(roster, "add_expert"))
