@@ -16,8 +16,9 @@ from .scenarios import SavedScenario
 from .study import Parked, SavedAggregate
 
 # A concept added by hand gets the highest id plus one. With computed ids this far apart, it
-# cannot take the id of a computed concept that was deleted, and be mistaken for it.
-_ID_STRIDE = 10_000
+# cannot take the id of a computed concept that was deleted, and be mistaken for it. Colours are
+# derived from ids, and this stride spreads them as evenly as a stride of 1.
+_ID_STRIDE = 13_531
 _EDITABLE = ("name", "initial", "external", "group", "units", "notes", "preferred")
 
 

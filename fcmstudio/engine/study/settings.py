@@ -62,7 +62,9 @@ class Resampling(Settings, frozen=True):
 
     level: Annotated[
         float,
-        Setting("Interval", "The share of resamples inside the interval.", 0.5, 0.999),
+        Setting(
+            "Interval", "The share of resamples inside the interval.", 0.5, 0.999, advanced=True
+        ),
     ] = 0.95
     samples: Annotated[
         int,

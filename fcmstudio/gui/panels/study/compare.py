@@ -14,10 +14,11 @@ from ....project import Project
 from ....project.aggregates import study_of
 from ...change import Change
 from ...drawing import MapPreview
+from ...figures import export_figure
 from ...overlay import Overlay
 from ...studio import Studio
 from ...theme import Colour
-from ...widgets import Choice, Column, DataTable, column, label, row, tool_button
+from ...widgets import Choice, Column, DataTable, button, column, label, row, tool_button
 from .base import MOST_CAPTIONS, StudyPane, split, tick_box
 
 #: A map's id, a group's name, or "" for everyone.
@@ -67,8 +68,9 @@ def _compare(
     return _Compared(comparison, placed, (first.name, second.name))
 
 
-def _share(value: float | None) -> str:
-    return "–" if value is None else f"{value:.0%}"
+def _share(share: float | None) -> str:
+    """Rounded down, so that only a full match reads as 100%."""
+    return "none" if share is None else f"{math.floor(100 * share + 1e-9)}%"
 
 
 class Compare(StudyPane):
@@ -93,6 +95,12 @@ class Compare(StudyPane):
         self._preview.setObjectName("comparison_preview")
         self._table.setObjectName("differences_table")
         self._table.picked.connect(self._light)
+        export = button(
+            "Export figure…",
+            lambda: export_figure(self, self._preview.figure()),
+            "export",
+            name="export_comparison",
+        )
         first, second = self._sides
         self.set_content(
             column(
@@ -103,7 +111,7 @@ class Compare(StudyPane):
                     label("Compared", "muted"),
                     (second, 1),
                 ),
-                row(*self._shown.values(), None, spacing=14),
+                row(*self._shown.values(), None, export, spacing=14),
                 (split((self._preview, 3), (self._table, 2)), 1),
                 self._score,
             )
@@ -134,7 +142,7 @@ class Compare(StudyPane):
         settings = current[1].settings if current else Aggregation()
         arranged = current[0].map if current else CognitiveMap()
         grouped = any(isinstance(side, str) for side in sides)
-        self._rule = f" Aggregated by: {RULES[settings.rule].lower()}." if grouped else ""
+        self._rule = f" Rule: {RULES[settings.rule].lower()}." if grouped else ""
         self.state.show_content()
         self.job.start(
             lambda monitor: _compare(project, sides, settings, arranged, monitor), self._show
@@ -204,17 +212,14 @@ class Compare(StudyPane):
         concepts |= {placed.id_of(name): Verdict.EXTRA for name in found.extra_concepts}
         used = {*self._verdicts.values(), *concepts.values()}
         words = {k: v.value for k, v in self._verdicts.items() if v is not Verdict.SAME}
-        few = len(words) <= MOST_CAPTIONS
-        weights = dict(zip(self._verdicts, self._drawn.link_arrays.weights.tolist(), strict=True))
         overlay = Overlay(
-            # A weak link that differs would be too thin to find; its word stands for its weight.
-            link_weights={key: math.copysign(0.7, weights[key]) for key in words if few},
             captions={key: verdict.value for key, verdict in concepts.items()},
             concept_colours={key: _MARKS[verdict][1] for key, verdict in concepts.items()},
             link_colours={key: _MARKS[verdict][1] for key, verdict in self._verdicts.items()},
-            link_captions=words if few else {},
-            lit_links=frozenset(lit),
-            lit_concepts=frozenset(end for key in lit for end in key),
+            link_captions=words if len(words) <= MOST_CAPTIONS else {},
+            lit_links=frozenset(lit or words),
+            lit_concepts=frozenset(end for key in lit for end in key)
+            or frozenset(placed.ids if words else ()),
             title=f"{second}, compared with {first}",
             legend=tuple(mark for verdict, mark in _MARKS.items() if verdict in used),
         )

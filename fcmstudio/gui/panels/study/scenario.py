@@ -1,7 +1,9 @@
 """One scenario in every group, with intervals from resampling the participants."""
 
+import math
 from typing import NamedTuple
 
+from ....engine.analysis.levels import level_range
 from ....engine.analysis.variants import settling_dynamics
 from ....engine.limits import CONCEPTS
 from ....engine.maps import Dynamics
@@ -23,14 +25,14 @@ from ...widgets import (
     SettingsForm,
     button,
     column,
-    form_layout,
     label,
     row,
-    scrolled,
     tool_button,
 )
+from ..analysis.levers import LevelSlider
+from ..analysis.pickers import prompting_choice
+from ..analysis.rows import Rows
 from .base import AggregatePane
-from .held_levels import HeldLevels
 from .scenario_chart import scenario_chart
 
 _HOW_MANY = {8: "8 largest changes", 15: "15 largest changes", CONCEPTS.most: "All changes"}
@@ -62,52 +64,68 @@ class AcrossGroups(AggregatePane):
 
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
-        self._which, self._most = Choice(), Choice(_HOW_MANY)
-        self._which.setObjectName("group_scenario")
-        self._which.setAccessibleName("Scenario")
-        self._which.setPlaceholderText("New scenario")
+        self._which = prompting_choice("group_scenario", "New scenario")
+        self._most = Choice(_HOW_MANY)
+        self._most.setAccessibleName("Show")
+        self._most.setMinimumContentsLength(14)
         for choice in (self._which, self._most):
             choice.edited.connect(self.invalidate)
-        self._levels = HeldLevels()
-        self._levels.edited.connect(self._hold)
+        add = tool_button("plus", "New scenario", self._add_scenario, "new_group_scenario")
+        self._concept = prompting_choice("hold_in_groups", "Hold a concept…")
+        self._concept.edited.connect(self._hold_at_top)
+        self._levels = Rows(self._slider, lambda concept: self._hold(concept, None), in_sight=4)
+        #: Each concept's settled value in the aggregate of everyone, by id.
+        self._baselines: dict[int, float] = {}
         self._more = label(role="muted", wrap=True)
         self._form = SettingsForm(Resampling())
+        self._form.setMaximumWidth(22 * self.fontMetrics().height())
         self._form.edited.connect(self._set_resampling)
         self._notice, self._plot = Banner(), Plot("groups_plot")
         self._export = button("Export figure…", self._save, "export", name="export_groups_figure")
-        add = tool_button(
-            "plus", "New scenario", lambda: self._hold({}, None, new=True), "new_group_scenario"
-        )
-        controls = scrolled(
+        self.set_content(
             column(
-                label("Scenario", "heading"),
-                row((self._which, 1), add, spacing=2),
+                row((self._which, 3), add, (self._concept, 3), None, self._most, self._export),
                 self._levels,
                 self._more,
-                label("Result", "heading"),
-                form_layout(("Show", self._most)),
+                self._notice,
+                (self._plot, 1),
                 self._form,
-                self._export,
-                None,
+                spacing=6,
             )
         )
-        controls.setFixedWidth(16 * self.fontMetrics().height())
-        self.set_content(row(controls, (column(self._notice, (self._plot, 1)), 1), spacing=12))
 
-    def _scenario(self, entry: MapEntry) -> SavedScenario | None:
-        return next((each for each in entry.scenarios if each.name == self._which.value), None)
+    def _slider(self, concept: int) -> LevelSlider:
+        slider = LevelSlider()
+        slider.setObjectName("level_in_groups")
+        slider.edited.connect(lambda level, gesture: self._hold(concept, level, gesture))
+        return slider
+
+    def _show_levels(self, entry: MapEntry) -> None:
+        held = self._scenario(entry).hold
+        names = {concept: entry.map.concept(concept).name for concept in held}
+        for concept, slider in self._levels.show_rows(names).items():
+            slider.show_level(held[concept], self._baselines.get(concept, math.nan), entry.dynamics)
+
+    def _scenario(self, entry: MapEntry) -> SavedScenario:
+        """The chosen scenario, or a blank one that is not in the project yet."""
+        by_name = {each.name: each for each in entry.scenarios}
+        return by_name.get(self._which.value) or SavedScenario(unused_name("Scenario", by_name))
 
     def show_aggregate(self, entry: MapEntry, saved: SavedAggregate) -> None:
         self._which.show_options([(each.name, each.name) for each in entry.scenarios])
-        scenario = self._scenario(entry) or SavedScenario("")
-        self._levels.show_levels(entry, scenario.hold)
+        scenario = self._scenario(entry)
+        self._concept.show_options(
+            (c.id, c.name) for c in entry.map.concepts if c.id not in scenario.hold
+        )
+        self._concept.show_value(None)
+        self._show_levels(entry)
         others = len(scenario.start) + len(scenario.links)
         self._more.setText(f"It also has {count(others, 'change')} that you made under Analyse.")
         self._more.setVisible(others > 0)
         self._form.show_settings(self.saved.resampling)
         self.state.show_content()
         if not (scenario.hold or others):
-            self._show_chart(Chart(empty="Choose a concept to hold, on the left."))
+            self._show_chart(Chart(empty="Choose a concept to hold, above."))
             return
         project = self.document.project
 
@@ -138,7 +156,9 @@ class AcrossGroups(AggregatePane):
         if run := result.groups[0].result:
             by_name = dict(zip(run.map.names, run.baseline.tolist(), strict=True))
             concepts = (each for each in saved.computed.concepts if each.name in by_name)
-            self._levels.show_baselines({each.id: by_name[each.name] for each in concepts})
+            self._baselines = {each.id: by_name[each.name] for each in concepts}
+            if current := self.follower.current:
+                self._show_levels(current[0])
 
     def _show_answer(self, answer: _Answer, saved: SavedAggregate) -> None:
         self._show_result(answer.result, saved, self.saved.resampling)
@@ -157,18 +177,31 @@ class AcrossGroups(AggregatePane):
         if current := self.follower.current:
             self.document.edit_entry("Change dynamics", current[0].replace(dynamics=dynamics))
 
-    def _hold(self, levels: dict[int, float], gesture: object, new: bool = False) -> None:
-        if not (current := self.follower.current):
-            return
-        entry, names = current[0], [each.name for each in current[0].scenarios]
-        scenario = None if new else self._scenario(entry)
-        name = scenario.name if scenario else unused_name("Scenario", names)
-        by_name = {each.name: each for each in entry.scenarios}
-        by_name[name] = (scenario or SavedScenario(name)).replace(hold=levels)
-        changed = entry.replace(scenarios=tuple(by_name.values()))
-        self.document.edit_entry("Edit scenario" if scenario else "Add scenario", changed, gesture)
+    def _hold_at_top(self, concept: int) -> None:
+        if current := self.follower.current:
+            self._hold(concept, level_range(current[0].dynamics)[1])
+
+    def _hold(self, concept: int, level: float | None, gesture: object = None) -> None:
+        """None releases the concept."""
+        if current := self.follower.current:
+            scenario = self._scenario(current[0])
+            held = {
+                key: x for key, x in (scenario.hold | {concept: level}).items() if x is not None
+            }
+            start = {key: x for key, x in scenario.start.items() if key not in held}
+            changed = scenario.replace(hold=held, start=start)
+            self._keep("Change scenario", current[0], changed, gesture)
+
+    def _add_scenario(self) -> None:
+        if current := self.follower.current:
+            self._which.show_value(None)
+            self._keep("Add scenario", current[0], self._scenario(current[0]), None)
+
+    def _keep(self, what: str, entry: MapEntry, scenario: SavedScenario, gesture: object) -> None:
+        by_name = {each.name: each for each in (*entry.scenarios, scenario)}
+        self.document.edit_entry(what, entry.replace(scenarios=tuple(by_name.values())), gesture)
         self._which.show_options([(each, each) for each in by_name])
-        self._which.show_value(name)
+        self._which.show_value(scenario.name)
 
     def _set_resampling(self, resampling: Resampling, gesture: object) -> None:
         self.edit("Change resampling", self.saved.replace(resampling=resampling), gesture)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ....engine.arrays import Floats
+from ....engine.arrays import Floats, Ints
 from ....engine.phrases import count
 from ....engine.study.resampling import GroupOutcome, GroupScenario
 from ....engine.study.settings import RULES, Aggregation, Resampling
@@ -38,6 +38,14 @@ def _name(group: GroupOutcome) -> str:
     return f"{group.name} ({group.participants:,})"
 
 
+def _gaps(group: GroupOutcome, shown: Ints) -> list[str]:
+    """Why a group has no bar, so that it is not read as no change."""
+    if group.result is None:
+        return ["not run"] * len(shown)
+    has, moving = group.result.map.index_of_id, "" if group.result.settled else "no equilibrium"
+    return [moving if at in has else "not in this group" for at in shown.tolist()]
+
+
 def scenario_chart(
     result: GroupScenario, most: int, aggregation: Aggregation, resampling: Resampling | None
 ) -> Chart:
@@ -67,17 +75,26 @@ def scenario_chart(
             draws = count(resampling.samples, "resample")
             measure += f", with {100 * resampling.level:g}% intervals from {draws}"
         bars = [
-            Bars(g.change[shown], low=g.low[shown], high=g.high[shown], name=_name(g), colour=at)
+            Bars(
+                g.change[shown],
+                low=g.low[shown],
+                high=g.high[shown],
+                name=_name(g),
+                colour=at,
+                captions=_gaps(g, shown),
+            )
             for at, g in enumerate(groups)
         ]
     held = [f"{name} held at {level:g}" for name, level in result.scenario.hold.items()]
+    only_one = len(held) == 1 and not (result.scenario.start or result.scenario.links)
+    title = held[0] if only_one else result.scenario.name
     return Chart(
-        f"{result.scenario.name}: {held[0]}" if len(held) == 1 else result.scenario.name,
+        f"{title} ({RULES[aggregation.rule].lower()})",
         Axis(measure),
         Axis("Concept", categories=[names[at] for at in shown]),
         bars if len(shown) else (),
         show_title=True,
-        note=" ".join([f"{RULES[aggregation.rule]}.", *notes[:3], *["…"] * (len(notes) > 3)]),
+        note=" ".join([*notes[:3], *["…"] * (len(notes) > 3)]),
         empty=" ".join(notes) or "This scenario changes no other concept, in any group.",
         data=TableData(_HEADER, _Rows(result)),
     )

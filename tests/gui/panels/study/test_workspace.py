@@ -16,6 +16,7 @@ from tests.gui.driving import (
     choose,
     click,
     click_cell,
+    drag,
     load,
     named,
     pick_file,
@@ -81,7 +82,7 @@ def import_and_export(window, monkeypatch, tmp_path, workbook, held):
     from_menu(named(window, "set_group"), "New group")
     show(window.studio, "study_scenario")
     press(named(window, "study_scenario"), "Aggregate everyone")
-    choose(named(window, "hold_concept"), held)
+    choose(named(window, "hold_in_groups"), held)
     chart = named(window, "groups_plot").chart
     pick_file(monkeypatch, tmp_path / "figure.png")
     click(named(window, "export_groups_figure"))
@@ -245,13 +246,27 @@ def test_similarity_and_overview(studio):
     assert studio.document.map.names == ("Fish decline", "Jobs", "Sea")
 
 
+def test_a_slider_drag_moves_the_bars_and_is_one_undo_step(studio):
+    start(studio, "study_scenario")
+    choose(named(studio.window, "hold_in_groups"), "Nets")
+    plot, slider = (
+        named(studio.window, "groups_plot"),
+        named(studio.window, "level_in_groups").slider,
+    )
+    assert plot.chart.marks[0].values[0] < 0
+    drag(slider, slider.rect().center(), slider.rect().topLeft())
+    assert plot.chart.marks[0].values[0] > 0
+    assert studio.document.undo_stack.count() == 2
+    assert len(list(plot.chart.data.rows)) == 4
+
+
 def test_a_cycle_shows_ranges_and_offers_settings_that_settle(studio):
     ring = drawn("A > B -1, B > A -1, B > C -1, C > B -1, A > C -1, C > A -1, D")
     start(studio, "study_scenario", [ring, ring])
     entry = studio.document.project.entries[-1]
     studio.document.edit_entry("Tanh", entry.replace(dynamics=fs.Dynamics(activation="tanh")))
     settle()
-    choose(named(studio.window, "hold_concept"), "D")
+    choose(named(studio.window, "hold_in_groups"), "D")
     page, plot = named(studio.window, "study_scenario"), named(studio.window, "groups_plot")
     assert "no equilibrium" in plot.chart.x.label
     assert any("no equilibrium" in each.text for each in page.findChildren(Banner))
@@ -262,7 +277,7 @@ def test_a_cycle_shows_ranges_and_offers_settings_that_settle(studio):
 @pytest.mark.parametrize("gone", ["left out", "deleted", "emptied"])
 def test_every_page_survives_losing_its_participants(studio, gone):
     start(studio, "study_scenario")
-    choose(named(studio.window, "hold_concept"), "Nets")
+    choose(named(studio.window, "hold_in_groups"), "Nets")
     project = studio.document.project
     changed = {
         "left out": project.replace(study=project.study.with_changed([1, 2, 3], included=False)),
