@@ -7,6 +7,7 @@ from ....engine.errors import InvalidValueError
 from ....engine.maps import CognitiveMap, LinkKey
 from ....engine.maps.layout import with_all_placed
 from ....engine.monitor import Monitor
+from ....engine.phrases import count
 from ....engine.study.aggregation import EVERYONE, aggregate_study
 from ....engine.study.comparison import Comparison, Verdict, compare_maps
 from ....engine.study.settings import RULES, Aggregation
@@ -69,8 +70,7 @@ def _compare(
 
 
 def _share(share: float | None) -> str:
-    """Rounded down, so that only a full match reads as 100%."""
-    return "none" if share is None else f"{math.floor(100 * share + 1e-9)}%"
+    return "" if share is None else f" ({100 * share:.3g}%)"
 
 
 class Compare(StudyPane):
@@ -157,11 +157,13 @@ class Compare(StudyPane):
     def _show(self, compared: _Compared) -> None:
         self._compared, found = compared, compared.comparison
         counts = found.counts
+        of_first = len(found.links) - counts[Verdict.EXTRA]
+        of_second = len(found.links) - counts[Verdict.MISSING]
         for verdict, box in self._shown.items():
             box.setText(f"{_MARKS[verdict][0]} ({counts[verdict]:,})")
         self._score.setText(
-            f"The compared map has {_share(found.recall)} of the reference's links, and "
-            f"{_share(found.precision)} of its own are in the reference. Concepts: "
+            f"Matches {counts[Verdict.SAME]:,} of the reference's {count(of_first, 'link')}"
+            f"{_share(found.recall)}, out of {of_second:,} drawn. Concepts: "
             f"{len(found.missing_concepts):,} missing, {len(found.extra_concepts):,} extra."
             + self._rule
         )

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ....engine.monitor import Monitor
+from ....engine.phrases import count
 from ....engine.study.likeness import similarity
 from ....engine.study.settings import MEASURES
 from ....project import Project
@@ -21,11 +22,13 @@ def _chart(project: Project, measure: str, monitor: Monitor) -> Chart:
     # Without the diagonal of ones, the colours can spend their range on the differences.
     pairs = np.where(np.eye(len(people), dtype=bool), np.nan, found.matrix)
     marks = [] if np.isnan(pairs).all() else [HeatMap(pairs, name=MEASURES[measure])]
+    blank = int(np.isnan(found.matrix.diagonal()).sum())
     return Chart(
         "Similarity of participants",
         Axis("Participant", categories=found.names),
         Axis("Participant", categories=grouped),
         marks,
+        note=f"{count(blank, 'map')} with nothing to compare." if blank else "",
         empty="Similarity needs at least two participants with something to compare.",
     )
 
