@@ -4,6 +4,7 @@ import pprint
 from typing import NamedTuple
 
 from ..phrases import count
+from ..settings import fields
 from .contract import plain
 from .trained import TrainedModel
 
@@ -25,13 +26,21 @@ def score_words(model: TrainedModel, value: float | None) -> str:
     return "–" if value is None else f"{value:.1%}" if model.classes else f"{value:.3f}"
 
 
+def _headlines(model: TrainedModel) -> tuple[float | None, float | None]:
+    """The model's and the baseline's, on the test rows if there are any."""
+    scores = model.scores
+    if scores is None:
+        return None, None
+    own, base = scores.test or scores.training, scores.baseline_test or scores.baseline_training
+    return own.headline, base.headline
+
+
 def verdict(model: TrainedModel) -> str:
     """One sentence: the score that counts, beside the baseline's."""
     scores = model.scores
     if scores is None:
         return "This model was typed, not trained, so it has no scores."
-    own = (scores.test or scores.training).headline
-    base = (scores.baseline_test or scores.baseline_training).headline
+    own, base = _headlines(model)
     if own is None or base is None:
         return "The targets are constant on these rows, so R² is undefined."
     measure = "Accuracy" if model.classes else "Mean R²" if len(model.targets) > 1 else "R²"
@@ -43,8 +52,13 @@ def verdict(model: TrainedModel) -> str:
     return f"{measure} is {own_words} on {rows}, {relation} {baseline_name(model)} ({base_words})."
 
 
-def score_table(model: TrainedModel) -> ScoreTable:
-    """Accuracy is in per cent."""
+def beats_baseline(model: TrainedModel) -> bool:
+    own, base = _headlines(model)
+    return own is not None and base is not None and round(own, 3) > round(base, 3)
+
+
+def score_table(model: TrainedModel, only: int | None = None) -> ScoreTable:
+    """For all targets, or the one at place ``only``. Accuracy is in per cent."""
     headers = ["Score", "Training", "Test", "Baseline training", "Baseline test"]
     scores = model.scores
     if scores is None:
@@ -55,7 +69,9 @@ def score_table(model: TrainedModel) -> ScoreTable:
         shares = (100 * (part.accuracy or 0) if part else None for part in parts)
         rows.append(("Accuracy, %", *shares))
     for index, target in enumerate(() if model.classes else model.targets):
-        suffix = f" of {target}" if len(model.targets) > 1 else ""
+        if only not in (None, index):
+            continue
+        suffix = f" of {target}" if len(model.targets) > 1 and only is None else ""
         for label, field in ("RMSE", "rmse"), ("R²", "r2"), ("Correlation", "correlation"):
             rows.append(
                 (label + suffix, *(getattr(part, field)[index] if part else None for part in parts))
@@ -95,6 +111,22 @@ def changed_settings(model: TrainedModel) -> dict[str, object]:
     """The settings that differ from the defaults."""
     defaults = plain(model.model_kind.settings())
     return {name: value for name, value in model.chosen.items() if value != defaults[name]}
+
+
+def changed_in_words(model: TrainedModel) -> str:
+    """What sets a run apart, such as "Epochs: 50; stopped early"."""
+    defaults = model.model_kind.settings()
+    changed = {
+        field.setting.label
+        for field in fields(type(defaults))
+        if field.name in changed_settings(model)
+    }
+    words = [
+        f"{label}: {_shortened(value)}"
+        for label, value in model.settings.in_effect()
+        if label in changed
+    ]
+    return "; ".join(words + ["stopped early"] * model.stopped) or "None"
 
 
 def script(model: TrainedModel, name: str = "Model") -> str:

@@ -1,0 +1,1 @@
+"""The wizards that train models and maps, and the Models workspace."""

@@ -1,0 +1,15 @@
+"""The frame that all wizards share, and what a kind of model plugs into it."""
+
+from .charts import loss_chart
+from .plugin import LiveView, ModelPlugin, ResultView, SettingsEditor, Shown
+from .row_picker import RowPicker
+
+__all__ = [
+    "LiveView",
+    "ModelPlugin",
+    "ResultView",
+    "RowPicker",
+    "SettingsEditor",
+    "Shown",
+    "loss_chart",
+]

@@ -1,0 +1,106 @@
+"""The wizard for a kind of model. A finished run is saved in the project at once."""
+
+from PySide6.QtWidgets import QWidget
+
+from ....engine.models.contract import model_kind
+from ....engine.models.curves import Live, LossCurve
+from ....engine.models.trained import TrainedModel
+from ....engine.models.training import train_on
+from ...jobs import Job
+from ...plots import Plot
+from ...studio import Studio
+from ...widgets import button, column, row
+from .charts import loss_chart
+from .columns_step import ColumnsStep, Roles
+from .data_step import DataStep
+from .model_view import ModelView
+from .plugin import plugin
+from .settings_step import SettingsStep
+from .sources import Origin, Shelf
+from .train_step import TrainStep
+from .wizard import Step, Wizard
+
+
+class _ResultsStep(Step):
+    title = "Results"
+
+    def __init__(self, view: QWidget) -> None:
+        super().__init__("The model is saved in the project. Go back to train another beside it.")
+        self.setLayout(column(view))
+
+
+class ModelWizard(Wizard):
+    """With ``like``, it opens at the settings of that model, on its data if they can be found."""
+
+    def __init__(self, studio: Studio, kind: str, like: TrainedModel | None = None) -> None:
+        self._kind, added = model_kind(kind), plugin(kind)
+        super().__init__(studio, f"wizard_{kind}", f"Train a model: {self._kind.label}")
+        self._data = DataStep(
+            "Give a table with a row for each case and a column for each quantity.",
+            self._kind.samples,
+        )
+        self._columns = ColumnsStep(self._kind, self._data)
+        self._settings = SettingsStep(studio, self._kind, added, self._columns)
+        self._loss = Plot("loss_plot")
+        self._live = added.live_view() if added.live_view else None
+        plots = row((self._loss, 1), *([(self._live, 1)] if self._live else []), spacing=8)
+        self._train = TrainStep(plots, self._begin)
+        self._view = ModelView(studio)
+        done = button("Done", self._finish, primary=True, name="wizard_done")
+        steps = self._data, self._columns, self._settings, self._train, _ResultsStep(self._view)
+        self.set_steps(steps, [done])
+        if like is None:
+            self._data.use(Origin(sample=self._kind.samples[0]))
+        else:
+            self._begin_like(like)
+        # Loading scikit-learn takes a second or two, which the first steps can hide.
+        estimator, defaults = self._kind.estimator, self._kind.settings()
+        Job(self).start(lambda _: estimator(defaults), lambda _: None)
+
+    def _begin_like(self, model: TrainedModel) -> None:
+        roles = Roles(frozenset(model.input_names), frozenset(model.targets), bool(model.classes))
+        self._columns.give(roles, model.split)
+        self._settings.form.show_settings(model.settings)
+        if found := Shelf.of(self.studio).find(model):
+            self._data.use(found)
+            self.go_to(self._settings)
+
+    def _begin(self) -> None:
+        kind, data, rows = self._kind.key, self._data.data, self._columns.rows
+        settings = self._settings.form.settings
+        assert data is not None and rows is not None
+        self._loss.show_chart(loss_chart(LossCurve()))
+        if self._live:
+            self._live.begin(settings, rows)
+        Shelf.of(self.studio).keep(rows.fingerprint, data)
+        source = data.origin.source
+        self._train.run(
+            lambda monitor: train_on(kind, rows, settings, source, monitor),
+            self._save,
+            self._show_live,
+        )
+
+    def _show_live(self, live: Live) -> None:
+        self._loss.show_chart(loss_chart(live.curve))
+        if self._live:
+            self._live.show_live(live)
+
+    def _save(self, model: TrainedModel) -> None:
+        self._loss.show_chart(loss_chart(model.curve))
+        document = self.studio.document
+        subject = ", ".join(model.targets[:2]) + ", …" * (len(model.targets) > 2)
+        project = document.project.with_model(model, f"{self._kind.label} of {subject}")
+        document.apply(f"Train {self._kind.label}", project)
+        self._view.show_model(project.models[-1].id, self._columns.rows)
+
+    def _finish(self) -> None:
+        self.studio.show_workspace("models")
+        self.studio.reveal("model", self._view.model_id)
+        self.close()
+
+
+def open_model_wizard(studio: Studio, kind: str, like: TrainedModel | None = None) -> ModelWizard:
+    wizard = ModelWizard(studio, kind, like)
+    wizard.show()
+    wizard.activateWindow()
+    return wizard

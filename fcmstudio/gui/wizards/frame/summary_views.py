@@ -1,0 +1,63 @@
+"""How a model was made: in words with its loss curve, and as a script."""
+
+from PySide6.QtGui import QFontDatabase, QGuiApplication
+from PySide6.QtWidgets import QPlainTextEdit
+
+from ....engine.models.description import describe, script
+from ....formats.files import write_bytes
+from ... import dialogs
+from ...plots import Plot
+from ...studio import Studio
+from ...widgets import Column, DataTable, button, column, label, named, row, run_with_progress
+from .charts import loss_chart
+from .plugin import ResultView
+
+
+class SummaryView(ResultView):
+    title = "Summary"
+
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio)
+        self._table, self._loss = (
+            named(DataTable("Summary"), "model_summary"),
+            Plot("saved_loss_plot"),
+        )
+        self.setLayout(row((self._table, 1), (self._loss, 1), margin=8, spacing=8))
+
+    def refresh(self) -> None:
+        model = self.shown.model
+        items, values = zip(*describe(model), strict=True)
+        self._table.show_columns([Column("Item", items), Column("Value", values)])
+        self._loss.setVisible(bool(model.curve.steps))
+        self._loss.show_chart(loss_chart(model.curve))
+
+
+class ScriptView(ResultView):
+    title = "Script"
+
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio)
+        self._code = named(QPlainTextEdit(readOnly=True), "model_script", "Script")
+        self._code.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        hint = label(
+            "This Python repeats the run. Start it in the folder that holds the data.",
+            "muted",
+            wrap=True,
+        )
+        copy = button("Copy", self._copy, "content-copy", name="script_copy")
+        save = button("Save…", self._save, "content-save-outline", name="script_save")
+        self.setLayout(column(row((hint, 1), copy, save), (self._code, 1), margin=8))
+
+    def refresh(self) -> None:
+        model, name = self.shown.model, self.shown.name
+        self._code.clear()
+        self.job.start(lambda _: script(model, name), self._code.setPlainText)
+
+    def _copy(self) -> None:
+        QGuiApplication.clipboard().setText(self._code.toPlainText())
+        self.studio.notify("Copied the script.")
+
+    def _save(self) -> None:
+        content = self._code.toPlainText().encode()
+        if path := dialogs.choose_save(self, "Save script", self.shown.name, {"Python": [".py"]}):
+            run_with_progress(self, f"Saving {path.name}", lambda _: write_bytes(path, content))

@@ -1,0 +1,206 @@
+"""The frame: a row of steps, one page at a time, and Back and Next. It is never modal."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import ClassVar
+
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QKeyEvent
+from PySide6.QtWidgets import QPushButton, QStackedWidget, QToolButton, QWidget
+
+from ... import dialogs
+from ...jobs import Job
+from ...studio import Studio
+from ...theme import icon
+from ...widgets import button, column, label, named, row
+
+_SIZE = QSize(1040, 660)
+
+
+class Step(QWidget):
+    """A page. It emits ``changed`` whenever ``ready`` may have changed."""
+
+    title: ClassVar[str]
+    changed = Signal()
+
+    def __init__(self, hint: str = "") -> None:
+        super().__init__()
+        self.hint = hint
+        #: While it runs, Next waits for it.
+        self.job = Job(self)
+        self.job.started.connect(self.changed)
+        # Queued, so that the job's result has been taken by then.
+        self.job.ended.connect(self.changed, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def ready(self) -> bool:
+        """Whether the next step has what it needs."""
+        return True
+
+    @property
+    def skipped(self) -> bool:
+        return False
+
+    def enter(self) -> None:
+        """Called on arriving from the step before."""
+
+
+class Wizard(QWidget):
+    """The last three of its steps are Settings, Train and Results."""
+
+    closed = Signal()
+
+    def __init__(self, studio: Studio, name: str, title: str) -> None:
+        super().__init__(studio.window, Qt.WindowType.Dialog)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setObjectName(name)
+        self.setWindowTitle(title)
+        self.studio = studio
+        self._steps: Sequence[Step] = ()
+        self._markers: list[QToolButton] = []
+        #: The step to go on to, as soon as those before it are ready.
+        self._wanted = 0
+        self._may_ask = True
+        self._pages, self._hint = QStackedWidget(), label(role="muted", wrap=True)
+        self._trail, self._finishes = row(spacing=2), row()
+        self._close = button("Cancel", self.close, name="wizard_close")
+        self._back = button("Back", self._go_back, name="wizard_back")
+        self._next = button("Next", self._go_on, primary=True, name="wizard_next")
+        self._next.setMinimumWidth(90)
+        self._finish_buttons: Sequence[QPushButton] = ()
+        footer = row(self._close, None, self._back, self._next, self._finishes)
+        self.setLayout(column(self._trail, self._hint, (self._pages, 1), footer, margin=12))
+        self.resize(_SIZE.boundedTo(studio.window.screen().availableSize() * 0.94))
+        studio.unfinished_work.append(self.unfinished_work)
+        studio.document.replaced.connect(self.close_without_asking)
+        studio.window.installEventFilter(self)
+
+    def set_steps(self, steps: Sequence[Step], finishes: Sequence[QPushButton]) -> None:
+        """``finishes`` take the place of Next on the last page."""
+        self._steps, self._finish_buttons = steps, finishes
+        for place, step in enumerate(steps):
+            marker = named(QToolButton(), f"step_{step.title.lower()}")
+            marker.setText(step.title)
+            marker.setCheckable(True)
+            marker.setProperty("role", "switch")
+            marker.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            marker.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+            marker.clicked.connect(partial(self._jump, place))
+            self._markers.append(marker)
+            self._trail.addWidget(marker)
+            self._pages.addWidget(step)
+            step.changed.connect(self._update)
+        self._trail.addStretch(1)
+        for finish in finishes:
+            self._finishes.addWidget(finish)
+        self._show(0)
+        self._next.setFocus()
+
+    @property
+    def step(self) -> Step:
+        return self._steps[self._pages.currentIndex()]
+
+    @property
+    def training(self) -> bool:
+        return self._steps[-2].job.running
+
+    def unfinished_work(self) -> str:
+        """What closing now would lose, in a sentence; or ""."""
+        return "Training is still running." if self.training else ""
+
+    def go_to(self, step: Step) -> None:
+        """Go back at once, or forward through each step between as it becomes ready."""
+        self._wanted = self._steps.index(step)
+        if self._wanted < self._pages.currentIndex():
+            self._show(self._wanted)
+        self._update()
+
+    def _jump(self, place: int, _checked: bool = False) -> None:
+        self.go_to(self._steps[place])
+
+    def _neighbour(self, direction: int) -> Step:
+        place = self._pages.currentIndex() + direction
+        while self._steps[place].skipped:
+            place += direction
+        return self._steps[place]
+
+    def _go_on(self) -> None:
+        commit = getattr(self.focusWidget(), "commit", None)
+        if commit:
+            commit()
+        self.go_to(self._steps[-1] if self.step is self._steps[-3] else self._neighbour(1))
+
+    def _go_back(self) -> None:
+        self.go_to(self._steps[-3] if self.step is self._steps[-1] else self._neighbour(-1))
+
+    def _show(self, place: int) -> None:
+        self._pages.setCurrentIndex(place)
+        self._hint.setText(self.step.hint)
+        self._hint.setVisible(bool(self.step.hint))
+        for at, marker in enumerate(self._markers):
+            number = sum(not step.skipped for step in self._steps[: at + 1])
+            symbol = "check-circle" if at < place else f"numeric-{number}-circle"
+            marker.setIcon(icon(symbol, "accent" if at <= place else "faint"))
+        self._update()
+
+    def _update(self) -> None:
+        place, step, last = self._pages.currentIndex(), self.step, len(self._steps) - 1
+        if self._wanted > place and not step.job.running:
+            if step.ready:
+                following = self._neighbour(1)
+                self._pages.setCurrentWidget(following)
+                wanted, self._wanted = self._wanted, 0
+                following.enter()
+                self._wanted = wanted
+                self._show(self._steps.index(following))
+                return
+            self._wanted = place
+        can_go_on = step.ready or (step.job.running and not self.training)
+        for at, marker in enumerate(self._markers):
+            marker.setChecked(at == place)
+            marker.setVisible(not self._steps[at].skipped)
+            # Only the Train button starts training.
+            reachable = at <= place or (can_go_on and (at <= last - 2 or place == last - 1))
+            marker.setEnabled(at == place or (reachable and not self.training))
+        self._back.setEnabled(place > 0 and not self.training)
+        self._next.setText("Train" if place == last - 2 else "Next")
+        self._next.setEnabled(can_go_on)
+        self._next.setVisible(place < last)
+        self._close.setVisible(place < last or bool(self.unfinished_work()))
+        for finish in self._finish_buttons:
+            finish.setVisible(place == last)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        focused = self.focusWidget()
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and isinstance(
+            focused, QPushButton
+        ):
+            focused.click()
+        else:
+            super().keyPressEvent(event)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Hide and not event.spontaneous():
+            self.close_without_asking()  # the main window has closed, and asked already
+        return False
+
+    def close_without_asking(self) -> None:
+        self._may_ask = False
+        self.close()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self._may_ask and self.training:
+            keep = "Stop and keep the result"
+            answer = dialogs.ask(self, "Training is still running.", "", [keep, "Discard"])
+            if answer == keep:
+                self._steps[-2].job.stop()
+            if answer != "Discard":
+                event.ignore()
+                return
+        for job in self.findChildren(Job):
+            job.cancel()
+        if self.unfinished_work in self.studio.unfinished_work:
+            self.studio.unfinished_work.remove(self.unfinished_work)
+        self.studio.window.removeEventFilter(self)
+        self.studio.overlays.offer(self, None)
+        self.closed.emit()

@@ -1,0 +1,13 @@
+"""The panes of the Models workspace."""
+
+from ...pane import PROJECT, Place
+from .comparison import ComparisonPage
+from .launcher import Launcher
+from .model_page import ModelPage
+
+PLACES = (
+    Place("model_page", "Model", ModelPage),
+    Place("comparison_page", "Compare runs", ComparisonPage),
+    PROJECT,
+    Place("launcher", "Train", Launcher, "left", size=PROJECT.size, share=3),
+)
