@@ -27,7 +27,7 @@ def as_array(point: QPointF) -> Floats:
 class Camera(QGraphicsView):
     """An endless sheet. The wheel and a pinch zoom at the pointer; two fingers pan."""
 
-    zoomed = Signal(float)
+    moved = Signal()
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
@@ -61,7 +61,7 @@ class Camera(QGraphicsView):
 
     def on_map(self, pixel: QPointF) -> Floats:
         lens = self.lens
-        return (as_array(pixel) - np.array([lens.x, lens.y])) / lens.zoom
+        return as_array((pixel - QPointF(lens.x, lens.y)) / lens.zoom)
 
     def on_screen(self, point: Floats) -> QPointF:
         return QPointF(*self.lens(point))
@@ -71,10 +71,10 @@ class Camera(QGraphicsView):
         zoom = min(max(zoom, ZOOM_RANGE[0]), ZOOM_RANGE[1])
         if zoom != self.zoom:
             self.setTransform(QTransform.fromScale(zoom, zoom))
-            self.zoomed.emit(zoom)
         x, y = point * zoom - as_array(pixel)
         self.horizontalScrollBar().setValue(round(x))
         self.verticalScrollBar().setValue(round(y))
+        self.moved.emit()
 
     def zoom_by(self, factor: float, pixel: QPointF | None = None) -> None:
         pixel = self.middle if pixel is None else pixel

@@ -136,7 +136,7 @@ class Diagram:
         limits = np.floor(limits * 10) / 10
         np.minimum.at(room, first, limits)
         np.minimum.at(room, second, limits)
-        return np.maximum(room, 1)
+        return np.asarray(np.maximum(room, 1))
 
     def link_text(self, link: int) -> str:
         caption = self.overlay.link_captions.get(self.keys[link])

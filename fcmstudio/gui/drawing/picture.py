@@ -48,7 +48,7 @@ class Lens(NamedTuple):
     height: float
 
     def __call__(self, points: Floats) -> Floats:
-        return points * self.zoom + np.array([self.x, self.y])
+        return np.asarray(points * self.zoom + np.array([self.x, self.y]))
 
     def times(self, ratio: float) -> "Lens":
         return Lens(*(each * ratio for each in self))
@@ -95,7 +95,7 @@ class Picture:
         links = diagram.links_with(overlay.lit_links)
         if cards.any() or links.any():
             if not overlay.lit_links:
-                links = cards[diagram.ends].all(axis=1)
+                links = ~diagram.links_touching(~cards)
         else:
             links = diagram.links_touching(self.selected_cards)
             if not (self.focus.fades and links.any()):
@@ -122,7 +122,7 @@ class Picture:
         everything = np.ones(len(diagram.centres), dtype=bool)
         scales = diagram.room_to_grow(everything, min(self.growth, _MOST_GROWTH))
         # A few cards much larger than the rest would seem to matter more.
-        scales = np.minimum(scales, np.sort(scales)[len(scales) // 2])
+        scales = scales.clip(max=np.sort(scales)[len(scales) // 2])
         if self.forward:
             scales[self.forward[0]] = diagram.room_to_grow(self.forward[0], self.growth)
         return scales
@@ -162,14 +162,17 @@ class Picture:
     def label_scale(self) -> float:
         return min(self.growth, _MOST_GROWTH_IN_FOCUS if self.forward else _MOST_GROWTH)
 
+    @property
+    def shows_weights(self) -> bool:
+        if self.focus.weights is None:
+            return bool((self.shown_links & ~self.faded_links).sum() <= _FEW_LINKS)
+        return self.focus.weights
+
     @cached_property
     def labels(self) -> list[Label]:
         diagram, candidates = self.diagram, self.shown_links & ~self.faded_links
         captioned = diagram.links_with(frozenset(diagram.overlay.link_captions))
-        every = self.focus.weights
-        if every is None:
-            every = bool(candidates.sum() <= _FEW_LINKS)
-        needed = self.selected_links
+        every, needed = self.shows_weights, self.selected_links
         if needed.sum() > _FEW_LINKS:
             needed = np.zeros_like(needed)
         wanted = np.flatnonzero(candidates & (every | captioned | diagram.undetermined | needed))

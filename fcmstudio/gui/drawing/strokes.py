@@ -21,6 +21,8 @@ _CUBIC = (_MOVE, _CURVE, _CONTROL, _CONTROL)
 _OUTLINE = (_MOVE, _LINE, _LINE, _LINE, _LINE)
 _ELEMENT = np.dtype([("kind", ">i4"), ("point", ">f8", 2)])
 _STRENGTHS = 10
+#: Of the weakest and the strongest link.
+_WIDTHS = (1.0, 3.8)
 _STRAND_SPACING = 0.75
 #: The pixels of thin line that one draft may paint.
 _DRAFT_PIXELS = 1_200_000
@@ -43,10 +45,6 @@ def path_of(shapes: Floats, kinds: tuple[int, ...] = _CUBIC) -> QPainterPath:
 def line_scale(zoom: float) -> float:
     """Lines thin more slowly than the map shrinks, so strengths can still be told apart."""
     return zoom if zoom > 1 else float(zoom**0.8)
-
-
-def line_width(strength: float) -> float:
-    return 1.0 + 2.8 * strength
 
 
 def line_pen(colour: QColor, width: float, dash: float = 0.0) -> QPen:
@@ -73,6 +71,12 @@ def arrows(curves: Floats, head_lengths: Floats) -> tuple[Floats, Floats]:
     shafts[:, 3] = notch
     shafts[:, 2] += 0.5 * back
     return shafts, np.stack([tips, tips + back + side, notch, tips + back - side, tips], axis=1)
+
+
+def paint_arrow(painter: QPainter, curve: Floats, colour: QColor, width: float) -> None:
+    shaft, head = arrows(curve, np.array([6 * width]))
+    painter.strokePath(path_of(shaft), line_pen(colour, width))
+    painter.fillPath(path_of(head, _OUTLINE), colour)
 
 
 class _Batch(NamedTuple):
@@ -117,7 +121,7 @@ class Strokes:
         # In a busy map weak links recede, so that the cards and the strong links can be read.
         busy = np.interp(picture.shown_links.sum(), (30, 200), (0.7, 0.32))
         self._palest = 1.0 if lifted or picture.forward else float(busy)
-        self._widths = line_width(looks[1][order] / _STRENGTHS) * self._scale
+        self._widths = np.interp(looks[1][order], (0, _STRENGTHS), _WIDTHS) * self._scale
         self._lens = lens.times(ratio)
         curves = self._lens(picture.curves[links[order]])
         self._shafts, self._heads = arrows(curves, 8.5 * self._scale + 1.9 * self._widths)

@@ -27,7 +27,7 @@ from .legend import Legend, legend_entries
 from .picture import Focus, Lens, Picture, growth_at
 from .strokes import Strokes, line_scale, path_of, round_pen
 
-#: Larger maps are placed on a worker.
+#: More concepts than this are placed on a worker.
 _PLACED_AT_ONCE = 120
 _SMALLEST_LETTERING = 4.5
 _MARGIN = 12
@@ -52,6 +52,8 @@ class MapViewer(Camera):
         self.diagram = Diagram(CognitiveMap(), NO_OVERLAY)
         #: Gives places to the concepts of a large map.
         self.placing = Job(self)
+        #: Whether the map last given cannot be drawn yet.
+        self.waiting = False
         #: The cards in mid-drag, and how far they have come.
         self.dragged: tuple[Bools, Floats] | None = None
         self.link_layer = LinkLayer(self)
@@ -77,7 +79,7 @@ class MapViewer(Camera):
 
     def figure(self) -> MapFigure:
         """What is shown, without the selection."""
-        focus = Focus(threshold=self.focus.threshold, weights=self.focus.weights)
+        focus = self.focus._replace(concepts=frozenset(), links=frozenset())
         return MapFigure(self.map, self.overlay, focus)
 
     def set_map(self, cognitive_map: CognitiveMap, continued: bool) -> None:
@@ -90,14 +92,18 @@ class MapViewer(Camera):
                 for each in cognitive_map.concepts
                 if each.x is None and each.name in drawn
             )
-        if not has_unplaced(cognitive_map):
-            self._show(cognitive_map)
-        elif len(cognitive_map.concepts) <= _PLACED_AT_ONCE:
-            self._show(with_all_placed(cognitive_map))
-        else:
-            if not continued:
-                self._show(CognitiveMap())
-            self.placing.start(lambda m: with_all_placed(cognitive_map, monitor=m), self._show)
+        unplaced = sum(concept.x is None for concept in cognitive_map.concepts)
+        if unplaced <= _PLACED_AT_ONCE:
+            self._take(with_all_placed(cognitive_map) if unplaced else cognitive_map)
+            return
+        self.waiting = True
+        if not continued:
+            self._show(CognitiveMap())
+        self.placing.start(lambda m: with_all_placed(cognitive_map, monitor=m), self._take)
+
+    def _take(self, placed: CognitiveMap) -> None:
+        self.waiting = False
+        self._show(placed)
 
     def _show(self, cognitive_map: CognitiveMap) -> None:
         renewed = not self.diagram.suits(cognitive_map, self.overlay)

@@ -1,0 +1,5 @@
+"""The map editor."""
+
+from .page import CanvasPage
+
+__all__ = ["CanvasPage"]

@@ -1,0 +1,139 @@
+"""The slim bar above the canvas."""
+
+import numpy as np
+from PySide6.QtCore import QSize, QStringListModel, Qt
+from PySide6.QtGui import QFocusEvent, QKeyEvent
+from PySide6.QtWidgets import QCompleter, QLineEdit, QMenu, QSizePolicy, QToolButton, QWidget
+
+from ...engine.phrases import count
+from ..text import tooltip
+from ..theme import icon
+from ..widgets import label, named, row
+from ..widgets.fields import Slider, complain
+from .menus import add_commands
+from .sheet import Sheet
+
+
+class FindField(QLineEdit):
+    """Suggests names while they are typed. Enter selects every concept that matches."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        super().__init__(placeholderText="Find")
+        named(self, "find_concept", "Find a concept")
+        self._sheet, self._names = sheet, QStringListModel(self)
+        self.addAction(icon("magnify", "faint"), QLineEdit.ActionPosition.LeadingPosition)
+        self.setMinimumWidth(76)
+        self.setMaximumWidth(190)
+        completer = QCompleter(self._names, self)
+        completer.setFilterMode(Qt.MatchFlag.MatchContains)
+        completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+        completer.activated.connect(self._find)
+        self.setCompleter(completer)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if event.reason() != Qt.FocusReason.PopupFocusReason:
+            self._names.setStringList(sorted(self._sheet.map.names, key=str.casefold))
+        super().focusInEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.clear()
+            self._sheet.setFocus()
+            return
+        suggestions = self.completer().popup()
+        picking = suggestions and suggestions.isVisible() and suggestions.currentIndex().isValid()
+        super().keyPressEvent(event)
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not picking:
+            self._find(self.text())
+
+    def _find(self, text: str) -> None:
+        if not (wanted := text.strip().casefold()):
+            return
+        names = {concept.id: concept.name.casefold() for concept in self._sheet.map.concepts}
+        found = [id_ for id_, name in names.items() if name == wanted]
+        found = found or [id_ for id_, name in names.items() if wanted in name]
+        if not found:
+            complain(self, f"No concept has “{text.strip()}” in its name.")
+            return
+        if suggestions := self.completer().popup():
+            suggestions.hide()
+        self._sheet.selection.select(found)
+        self._sheet.reveal(found)
+        self._sheet.setFocus()
+
+
+class CanvasBar(QWidget):
+    def __init__(self, sheet: Sheet) -> None:
+        super().__init__()
+        self._sheet = sheet
+        self.find_field = FindField(sheet)
+        layouts = _button("lay_out", "Arrange the cards automatically")
+        layouts.setIcon(icon("sitemap-outline"))
+        layouts.setText("Lay out")
+        layouts.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        layouts.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        layouts.setMenu(QMenu(layouts))
+        add_commands(layouts.menu(), sheet, "lay_out_*")
+
+        self._zoom = _button("zoom_level", "Zoom to 100%")
+        self._zoom.setFixedWidth(self.fontMetrics().horizontalAdvance("400%") + 16)
+        self._zoom.clicked.connect(sheet.studio.actions["actual_size"].trigger)
+        self._threshold = named(Slider(), "weak_links", "Hide links weaker than")
+        self._threshold.setRange(0, 100)
+        self._threshold.setSingleStep(5)
+        self._threshold.setMinimumWidth(48)
+        self._threshold.setMaximumWidth(120)
+        self._threshold.valueChanged.connect(self._hide_weak_links)
+        self._hidden = named(label(role="muted"), "weak_links_label")
+        self._hidden.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self._hidden.setFixedWidth(self.fontMetrics().horizontalAdvance("Hide under 0.00") + 12)
+        self._need_concepts: list[QWidget] = [layouts, self.find_field, self._zoom]
+
+        add, weights, smaller, larger, fit, export = map(
+            self._command_button,
+            ("add_concept", "show_weights", "zoom_out", "zoom_in", "fit", "export_figure"),
+        )
+        parts = add, layouts, weights, self._hidden, (self._threshold, 3), None
+        self.setLayout(
+            row(*parts, (self.find_field, 3), smaller, self._zoom, larger, fit, export, spacing=3)
+        )
+        self.setContentsMargins(6, 3, 6, 3)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        sheet.moved.connect(self._show_zoom)
+        sheet.synced.connect(self._show_map)
+        self._show_zoom()
+
+    def _command_button(self, name: str) -> QToolButton:
+        action = self._sheet.studio.actions[name]
+        hint, keys = action.text().rstrip("…"), action.shortcut()
+        action.setToolTip(f"{hint} ({keys.toString(keys.SequenceFormat.NativeText)})")
+        button = _button(f"{name}_button", hint)
+        button.setDefaultAction(action)
+        return button
+
+    def _show_zoom(self) -> None:
+        zoom = self._sheet.zoom
+        self._zoom.setText(f"{zoom:.0%}" if zoom >= 0.01 else f"{zoom:.1%}")
+
+    def _show_map(self) -> None:
+        shown, threshold = self._sheet.document.map, self._sheet.focus.threshold
+        for widget in self._need_concepts:
+            widget.setEnabled(bool(shown.concepts))
+        self._threshold.setEnabled(bool(shown.links))
+        self._threshold.setValue(round(threshold * 100))
+        self._hidden.setText(f"Hide under {threshold:.2f}" if threshold else "Hide weak links")
+        hidden = int((np.abs(self._sheet.diagram.weights) < threshold).sum())
+        detail = f"{hidden:,} of {count(len(self._sheet.diagram.keys), 'link')} hidden."
+        self._threshold.setToolTip(tooltip(f"{detail} Hidden links still take part in runs."))
+
+    def _hide_weak_links(self, percent: int) -> None:
+        self._sheet.set_focus(self._sheet.focus._replace(threshold=percent / 100))
+        self._show_map()
+
+
+def _button(name: str, hint: str) -> QToolButton:
+    button = named(QToolButton(), name, hint)
+    button.setToolTip(tooltip(hint))
+    button.setIconSize(QSize(18, 18))
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return button

@@ -1,0 +1,76 @@
+"""Copying concepts with their links, and pasting them, lists of names or tables."""
+
+import msgspec
+from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QGuiApplication
+
+from ...engine import limits
+from ...engine.errors import FormatError
+from ...engine.maps import CognitiveMap, Concept
+from ...engine.phrases import count
+from ...project import map_edits
+from ..widgets import run_with_progress
+from .sheet import Sheet
+
+_MIME_TYPE = "application/x-fcmstudio-map+json"
+
+
+def copy(sheet: Sheet) -> None:
+    """A selected link brings the concepts at its ends. Other programs get the names."""
+    ends = {end for key in sheet.selection.links for end in key}
+    piece = map_edits.extract(sheet.editable, sheet.selection.concepts | ends)
+    content = QMimeData()
+    content.setData(_MIME_TYPE, msgspec.json.encode(piece))
+    content.setText("\n".join(piece.names))
+    QGuiApplication.clipboard().setMimeData(content)
+
+
+def paste(sheet: Sheet) -> None:
+    content = QGuiApplication.clipboard().mimeData()
+    if content and content.hasFormat(_MIME_TYPE):
+        try:
+            piece = msgspec.json.decode(content.data(_MIME_TYPE).data(), type=CognitiveMap)
+        except msgspec.MsgspecError as error:
+            raise FormatError(f"The copied concepts cannot be read: {error}") from error
+        _insert(sheet, piece)
+        return
+    text = content.text() if content else ""
+    lines = [" ".join(line.split()) for line in text.splitlines() if line.strip()]
+    if not lines:
+        sheet.studio.notify("There are no concepts, names or table to paste.")
+    elif len(lines) > 1 and _is_table(text, lines):
+        from ..importing import import_text
+
+        import_text(sheet.studio, text)
+    else:
+        limits.CONCEPTS.check(len(lines), "The pasted list")
+        names = dict.fromkeys(lines)
+        _insert(sheet, CognitiveMap(tuple(map(Concept, range(len(names)), names))))
+
+
+def _is_table(text: str, lines: list[str]) -> bool:
+    """A list of names may have a comma here and there, but not on nearly every line."""
+    delimited = sum("," in line or ";" in line for line in lines)
+    return "\t" in text.strip() or delimited >= max(2, 0.75 * len(lines))
+
+
+def _insert(sheet: Sheet, piece: CognitiveMap) -> None:
+    shown, (x, y) = sheet.editable, sheet.pointer_or_middle()
+    label = f"Paste {count(len(piece.concepts), 'concept')}"
+
+    def finish(grown: CognitiveMap) -> None:
+        if sheet.editable is shown:
+            append(sheet, label, grown)
+
+    if len(piece.concepts) <= 100:
+        finish(map_edits.paste(shown, piece, (x, y)))
+    else:
+        run_with_progress(sheet, label, lambda _: map_edits.paste(shown, piece, (x, y)), finish)
+
+
+def append(sheet: Sheet, label: str, grown: CognitiveMap) -> None:
+    """Make an edit that adds concepts, then select them and bring them into sight."""
+    new = grown.ids[len(sheet.map.ids) :]
+    sheet.edit(label, grown)
+    sheet.selection.select(new)
+    sheet.reveal(new)

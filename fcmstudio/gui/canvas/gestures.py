@@ -1,0 +1,186 @@
+"""One object for each drag. It starts when made, and changes the document only at its end."""
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPen
+from PySide6.QtWidgets import QApplication
+
+from ...engine.arrays import Floats
+from ...engine.maps.layout.cards import card_for
+from ...engine.phrases import count
+from ...project import map_edits
+from ..drawing.curves import CORNER, link_curves
+from ..drawing.strokes import line_pen, paint_arrow
+from ..drawing.viewer import Target
+from ..theme import theme
+from .naming import name_new_concept
+from .sheet import Sheet
+
+#: How many pixels outside a card its rim reaches.
+RIM = 8
+_SNAP = 4
+
+
+class Gesture:
+    cursor = Qt.CursorShape.ArrowCursor
+    #: Whether the view follows the pointer past its edges.
+    scrolls = True
+
+    def __init__(self, sheet: Sheet, pixel: QPointF) -> None:
+        self.sheet, self.pixel = sheet, pixel
+        self.start = self.point = sheet.on_map(pixel)
+        #: False until the pointer has gone further than a shaky click would take it.
+        self.dragging = False
+        self._first_pixel = pixel
+
+    def follow(self, pixel: QPointF, modifiers: Qt.KeyboardModifier) -> None:
+        travelled = (pixel - self._first_pixel).manhattanLength()
+        self.dragging |= travelled >= QApplication.startDragDistance() / 2
+        if self.dragging:
+            self.pixel, self.point = pixel, self.sheet.on_map(pixel)
+            self.drag(modifiers)
+            self.sheet.redraw()
+
+    def drag(self, modifiers: Qt.KeyboardModifier) -> None:
+        """Show where the gesture has got to."""
+
+    def end(self) -> None:
+        """The button was released."""
+
+    def cancel(self) -> None:
+        """Put back what was there at the start."""
+
+    def paint(self, painter: QPainter) -> None:
+        """Draw over the map, in the view's pixels."""
+
+
+class Pan(Gesture):
+    cursor = Qt.CursorShape.ClosedHandCursor
+    scrolls = False
+
+    def drag(self, modifiers: Qt.KeyboardModifier) -> None:
+        self.sheet.fitted = False
+        self.sheet.aim(self.start, self.pixel, self.sheet.zoom)
+
+    def cancel(self) -> None:
+        self.sheet.aim(self.start, self._first_pixel, self.sheet.zoom)
+
+
+class RubberBand(Gesture):
+    """A click selects the link under the pointer, or nothing. A drag selects the cards it meets."""
+
+    def __init__(self, sheet: Sheet, pixel: QPointF, target: Target, adding: bool) -> None:
+        super().__init__(sheet, pixel)
+        self._target, self._adding = target, adding
+        self._before = sheet.selection.concepts, sheet.selection.links
+
+    def drag(self, modifiers: Qt.KeyboardModifier) -> None:
+        sheet = self.sheet
+        sheet.set_focus(sheet.focus._replace(fades=False))
+        low, high = sheet.picture.card_boxes
+        first, last = np.sort([self.start, self.point], axis=0)
+        met = np.flatnonzero(((high > first) & (low < last)).all(axis=1))
+        concepts, links = self._before if self._adding else ((), ())
+        sheet.selection.select([*concepts, *(sheet.map.ids[card] for card in met)], links)
+
+    def end(self) -> None:
+        if not self.dragging:
+            self.sheet.choose(self._target, self._adding)
+
+    def cancel(self) -> None:
+        self.sheet.selection.select(*self._before)
+
+    def paint(self, painter: QPainter) -> None:
+        painter.setPen(QPen(theme().colour("accent"), 1))
+        painter.setBrush(theme().colour("accent", 0.1))
+        painter.drawRect(QRectF(self.sheet.on_screen(self.start), self.pixel).normalized())
+
+
+class MoveCards(Gesture):
+    """The card in hand snaps into line with others in sight, unless Alt is held."""
+
+    cursor = Qt.CursorShape.ClosedHandCursor
+
+    def __init__(self, sheet: Sheet, pixel: QPointF, card: int, adding: bool) -> None:
+        super().__init__(sheet, pixel)
+        self._card, self._adding = card, adding
+        self._was_selected = sheet.is_selected(Target(card))
+        if not self._was_selected:
+            sheet.choose(Target(card), adding)
+        self._ids = sheet.selection.concepts
+        self._cards = sheet.diagram.cards_with(self._ids)
+        self._by = np.zeros(2)
+        self._guides: list[Floats] = []
+
+    def drag(self, modifiers: Qt.KeyboardModifier) -> None:
+        sheet, centres = self.sheet, self.sheet.diagram.centres
+        self._by, self._guides = (self.point - self.start).round(), []
+        others = centres[sheet.lens.sees(centres, centres, 0) & ~self._cards]
+        # Among very many cards every place is in line with one.
+        if 0 < len(others) <= 60 and not modifiers & Qt.KeyboardModifier.AltModifier:
+            for axis in (0, 1):
+                misses = others[:, axis] - centres[self._card, axis] - self._by[axis]
+                nearest = np.abs(misses).argmin()
+                if abs(misses[nearest]) * sheet.zoom <= _SNAP:
+                    self._by[axis] += misses[nearest]
+                    self._guides.append(others[nearest])
+        sheet.dragged = self._cards, self._by
+
+    def end(self) -> None:
+        if self.dragging and self._by.any():
+            moved = map_edits.move(self.sheet.editable, self._ids, (self._by[0], self._by[1]))
+            self.sheet.edit(f"Move {count(len(self._ids), 'concept')}", moved)
+        elif self._was_selected and not self.dragging:
+            self.sheet.choose(Target(self._card), self._adding)
+
+    def paint(self, painter: QPainter) -> None:
+        held = self.sheet.on_screen(self.sheet.diagram.centres[self._card] + self._by)
+        painter.setPen(line_pen(theme().colour("accent", 0.55), 1, 4))
+        for guide in self._guides:
+            painter.drawLine(QLineF(held, self.sheet.on_screen(guide)))
+
+
+class DrawLink(Gesture):
+    """From a card's rim to another card, back to itself, or to empty space for a new concept."""
+
+    cursor = Qt.CursorShape.CrossCursor
+
+    def __init__(self, sheet: Sheet, pixel: QPointF, card: int) -> None:
+        super().__init__(sheet, pixel)
+        self._source = card
+        self._target: int | None = card
+        self._has_left = False
+
+    def drag(self, modifiers: Qt.KeyboardModifier) -> None:
+        sheet = self.sheet
+        sheet.set_focus(sheet.focus._replace(fades=False))
+        self._target = sheet.picture.card_at(self.point, RIM / sheet.zoom)
+        self._has_left |= self._target != self._source
+
+    def end(self) -> None:
+        sheet = self.sheet
+        source = sheet.map.ids[self._source]
+        if not self._has_left:
+            sheet.choose(Target(self._source))
+        elif self._target is None:
+            name_new_concept(sheet, self.point, cause=source)
+        else:
+            key = source, sheet.map.ids[self._target]
+            sheet.edit("Add link", map_edits.add_link(sheet.editable, key))
+            sheet.selection.select(links=[key])
+
+    def paint(self, painter: QPainter) -> None:
+        if not self._has_left:
+            return
+        picture, lens, accent = self.sheet.picture, self.sheet.lens, theme().colour("accent")
+        cards = [self._source, self._source if self._target is None else self._target]
+        centres, sizes, scales = picture.centres[cards], picture.sizes[cards], picture.scales[cards]
+        if self._target is None:
+            centres[1], sizes[1], scales[1] = self.point, card_for(map_edits.NEW_NAME)[1:], 1
+        ends = np.array([[0, self._target != self._source]])
+        curve = link_curves(centres, sizes, scales, ends, np.ones(1), np.zeros(1, dtype=bool))
+        paint_arrow(painter, lens(curve), accent, 2)
+        box = QRectF(*lens(centres[1] - sizes[1] / 2), *sizes[1] * lens.zoom)
+        painter.setPen(line_pen(accent, 2, 6 * (self._target is None)))
+        painter.setBrush(theme().colour("accent", 0.08))
+        painter.drawRoundedRect(box, *[CORNER * scales[1] * lens.zoom] * 2)

@@ -1,0 +1,92 @@
+"""A field that opens on the map."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFocusEvent, QKeyEvent
+from PySide6.QtWidgets import QLineEdit
+
+from ...engine.arrays import Floats
+from ...engine.errors import FCMError
+from ..widgets.basics import restyle
+from ..widgets.fields import complain
+from .sheet import Sheet
+
+
+class InPlaceField(QLineEdit):
+    """Enter or leaving takes the text, and Escape cancels.
+
+    ``take`` is told whether the field is closing come what may. If not, it may raise an error,
+    which is shown beside the field.
+    """
+
+    def __init__(
+        self,
+        sheet: Sheet,
+        centre: Floats,
+        least_width: float,
+        take: Callable[[str, bool], object],
+        cancel: Callable[[], object] = lambda: None,
+    ) -> None:
+        super().__init__(sheet.viewport(), alignment=Qt.AlignmentFlag.AlignCenter)
+        self._sheet, self._centre, self._least_width = sheet, centre, least_width
+        self._take, self._cancel = take, cancel
+        self._open = True
+        self.setCursor(Qt.CursorShape.IBeamCursor)
+        self.textChanged.connect(self._place)
+        sheet.moved.connect(self._place)
+        sheet.interrupted.connect(self._close)
+
+    def open(self, text: str, selected: bool) -> None:
+        self.setText(text)
+        self._place()
+        if selected:
+            self.selectAll()
+        self.show()
+        self.setFocus()
+
+    def _place(self) -> None:
+        restyle(self, "invalid", False)
+        port, centre = self._sheet.viewport(), self._sheet.on_screen(self._centre)
+        wanted = max(self._least_width, self.fontMetrics().horizontalAdvance(self.text()) + 30)
+        width, height = round(min(wanted, port.width())), self.sizeHint().height() + 4
+        left = min(max(centre.x() - width / 2, 0), port.width() - width)
+        top = min(max(centre.y() - height / 2, 0), port.height() - height)
+        self.setGeometry(round(left), round(top), width, height)
+
+    def commit(self, leaving: bool = True) -> None:
+        if not self._open:
+            return
+        try:
+            self._take(self.text(), leaving)
+        except FCMError as error:
+            if not leaving:
+                restyle(self, "invalid", True)
+                complain(self, str(error))
+                return
+            self._sheet.studio.notify(str(error))
+        self._close()
+
+    def _close(self) -> None:
+        if self._open:
+            self._open = False
+            if self.hasFocus():
+                self._sheet.setFocus()
+            self.hide()
+            self.deleteLater()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self._close()
+            self._cancel()
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.commit(leaving=False)
+        else:
+            super().keyPressEvent(event)
+        event.accept()  # keys that a field ignores, such as Up, must not reach the map
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        away = Qt.FocusReason.PopupFocusReason, Qt.FocusReason.ActiveWindowFocusReason
+        if event.reason() not in away:
+            self.commit()

@@ -1,0 +1,51 @@
+"""Typing a concept's name on its card."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ...engine.arrays import Floats
+from ...engine.maps.layout.cards import card_for
+from ...engine.maps.layout.overlaps import free_spot
+from ...engine.phrases import unused_name
+from ...project import map_edits
+from ..widgets import named
+from .in_place import InPlaceField
+from .sheet import Sheet
+
+
+def name_new_concept(sheet: Sheet, point: Floats, cause: int | None = None) -> None:
+    """Add a concept and open its name for typing. Both are one undo step; Escape leaves none."""
+    before, gesture, shown = sheet.document.project, object(), sheet.editable
+    size = np.array(card_for(map_edits.NEW_NAME)[1:])
+    x, y = free_spot(point, size, sheet.diagram.centres, sheet.diagram.sizes).round().tolist()
+    new = shown.next_id
+    sheet.edit("Add concept", map_edits.add_concept(shown, (x, y), cause=cause), gesture)
+    # With the link selected, its weight can be typed straight after the name.
+    sheet.selection.select(*(([new], []) if cause is None else ([], [(cause, new)])))
+    rename(sheet, new, gesture, lambda: sheet.document.apply("Add concept", before, gesture))
+
+
+def rename(
+    sheet: Sheet,
+    concept_id: int,
+    gesture: object = None,
+    cancel: Callable[[], object] = lambda: None,
+) -> None:
+    concept = sheet.editable.concept(concept_id)
+
+    def take(text: str, leaving: bool) -> None:
+        shown, name = sheet.editable, " ".join(text.split())
+        if name and text != concept.name:
+            if leaving:  # there is no chance to ask again, and the typing should not be lost
+                name = unused_name(name, set(shown.names) - {concept.name})
+            renamed = shown.concept(concept_id).replace(name=name)
+            sheet.edit("Rename concept", shown.with_concepts([renamed]), gesture)
+
+    card = sheet.map.index_of_id[concept_id]
+    centre = sheet.diagram.centres[card]
+    if not sheet.lens.sees(centre[None], centre[None], 0).all():
+        sheet.reveal([concept_id])
+    width = max(110, sheet.picture.sizes[card, 0] * sheet.zoom)
+    field = InPlaceField(sheet, centre, width, take, cancel)
+    named(field, "name_editor", "Concept name").open(concept.name, selected=True)

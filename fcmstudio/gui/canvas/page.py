@@ -1,0 +1,33 @@
+"""The centre page: the canvas under its bar."""
+
+from ...engine.maps import CognitiveMap
+from ...engine.maps.layout import lay_out
+from ..change import Change
+from ..pane import Pane
+from ..studio import Studio
+from ..widgets import JobBar, column
+from .bar import CanvasBar
+from .view import CanvasView
+
+
+class CanvasPage(Pane):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio)
+        self.view = CanvasView(studio)
+        self.bar = CanvasBar(self.view)
+        job_bars = JobBar(self.job), JobBar(self.view.placing, lambda: self.view.sync(again=True))
+        for job_bar in job_bars:
+            job_bar.setContentsMargins(8, 4, 8, 4)
+        self.setLayout(column(self.bar, *job_bars, (self.view, 1), spacing=0))
+        self.setFocusProxy(self.view)
+
+    def follows(self, change: Change) -> bool:
+        return change.altered("map")
+
+    def lay_out(self, method: str) -> None:
+        shown = self.document.map
+        self.job.start(lambda monitor: lay_out(shown, method, monitor=monitor), self._take_layout)
+
+    def _take_layout(self, laid_out: CognitiveMap) -> None:
+        self.document.edit_map("Lay out", laid_out)
+        self.view.fit()
