@@ -63,6 +63,10 @@ class AggregatePane(StudyPane):
     #: The page to show once that is made; this one by default.
     page_after = ""
 
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio)
+        self.follower.job.ended.connect(self.invalidate)
+
     def follows(self, change: Change) -> bool:
         ids = {each.map_id for each in self.saved.aggregates}
         was, now = ([e for e in p.entries if e.id in ids] for p in (change.before, change.after))
@@ -70,7 +74,11 @@ class AggregatePane(StudyPane):
 
     def show_study(self) -> None:
         if current := self.follower.current:
-            self.show_aggregate(*current)
+            # While an update is under way, the map and the participants do not match yet.
+            if self.follower.job.running:
+                self.state.show_content()
+            else:
+                self.show_aggregate(*current)
         else:
             page = self.page_after or self.objectName()
             offer = "Aggregate everyone", lambda: self.follower.add(None, page)
