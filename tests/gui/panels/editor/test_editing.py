@@ -1,0 +1,119 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtTest import QTest
+
+import fcmstudio as fs
+from tests.gui.driving import (
+    CTRL,
+    cell_text,
+    choose,
+    click,
+    click_cell,
+    load,
+    named,
+    settle,
+    type_in_cell,
+    type_into,
+)
+from tests.maps import farm
+
+
+@pytest.fixture(autouse=True)
+def _farm(studio):
+    load(studio, fs.MapEntry(farm()).with_scenario(fs.Scenario("Dry", hold={"Rain": 0})))
+
+
+def page(studio, name, widget):
+    studio.show_pane(name)
+    settle()
+    return named(studio.window, widget)
+
+
+def test_the_inspector_edits_a_concept_and_a_rename_keeps_scenarios(window, studio):
+    studio.selection.select([0])
+    settle()
+    type_into(named(window, "concept_name"), "A<B & C>D")
+    type_into(named(window, "concept_start").field, "0.123456789")
+    type_into(named(window, "concept_group"), "Weather")
+    type_into(named(window, "concept_units"), "mm")
+    QTest.keyClick(named(window, "concept_external"), Qt.Key.Key_Space)
+    QTest.keyClicks(named(window, "concept_notes"), "Per year")
+    assert studio.document.map.concept(0) == fs.Concept(
+        0, "A<B & C>D", 0.123456789, False, "Weather", "mm", "Per year", x=0, y=0
+    )
+    assert studio.document.entry.scenario("Dry").hold == {"A<B & C>D": 0}
+    assert studio.document.undo_stack.count() == 6
+
+
+@pytest.mark.parametrize(("field", "text"), [("concept_name", "Crops"), ("concept_name", " ")])
+def test_a_bad_name_is_refused(window, studio, field, text):
+    studio.selection.select([0])
+    settle()
+    type_into(named(window, field), text)
+    assert named(window, field).property("invalid")
+    assert not studio.document.modified
+
+
+def test_the_inspector_edits_a_link(window, studio):
+    studio.selection.select(links=[(1, 2)])
+    settle()
+    choose(named(window, "link_term"), "slightly positive")
+    choose(named(window, "link_confidence"), "+3")
+    type_into(named(window, "link_weight").field, "7")
+    link = studio.document.map.link((1, 2))
+    assert (link.weight, link.confidence) == (pytest.approx(0.18), 3)
+
+
+def test_the_matrix_types_clears_and_pastes(studio):
+    matrix = page(studio, "matrix_page", "matrix")
+    type_in_cell(matrix, 2, 2, "-.25")
+    assert studio.document.map.weight("Prices", "Prices") == -0.25
+    assert cell_text(matrix, 2, 2) == "−0.25"
+    click_cell(matrix, 0, 1)
+    assert studio.selection.links == {(0, 1)}
+    QTest.keyClick(matrix, Qt.Key.Key_Delete)
+    assert studio.document.map.link((0, 1)) is None
+    for text in ("0,5\t\n1\t−1\n", "0.1\t3\n"):
+        QGuiApplication.clipboard().setText(text)
+        QTest.keyClick(matrix, Qt.Key.Key_V, CTRL)
+        assert studio.document.map.weights[:2].tolist() == [[0, 0.5, 0], [0, 1, -1]]
+
+
+def test_the_tables_alone_can_build_a_map(window, studio):
+    concepts = page(studio, "concepts_page", "concepts_table")
+    click(named(window, "table_add_concept"))
+    type_into(concepts.focusWidget(), "Income")
+    type_in_cell(concepts, 3, 1, "0.4")
+    links = page(studio, "links_page", "links_table")
+    choose(named(window, "new_link_cause"), "Prices")
+    choose(named(window, "new_link_effect"), "Income")
+    click(named(window, "table_add_link"))
+    type_into(links.focusWidget(), "0.9")
+    type_in_cell(links, 3, 0, "Crops")
+    shown = studio.document.map
+    assert (shown.weight("Crops", "Income"), shown.initial[3]) == (0.9, 0.4)
+
+
+def test_deleting_a_concept_takes_its_links_and_undo_restores_all(window, studio):
+    before = studio.document.project
+    concepts = page(studio, "concepts_page", "concepts_table")
+    click_cell(concepts, 0, 0)
+    QTest.keyClick(concepts, Qt.Key.Key_Delete)
+    settle()
+    assert studio.document.entry.scenario("Dry").hold == {}
+    assert len(studio.document.map.links) == 2
+    QTest.keyClick(concepts, Qt.Key.Key_Z, CTRL)
+    assert studio.document.project == before
+
+
+def test_the_tree_switches_maps_and_undo_returns_to_the_edited_one(window, studio):
+    click(named(window, "tree_new_map"))
+    type_into(named(window, "map_name"), "Second")
+    tree = named(window, "project_tree")
+    click(tree.viewport(), tree.visualItemRect(tree.topLevelItem(0)).center())
+    assert studio.document.map.name == "Farm"
+    studio.trigger("undo")
+    assert studio.document.map.name == "Map"
+    studio.trigger("delete_map")
+    assert [each.name for each in studio.document.project.maps] == ["Farm"]

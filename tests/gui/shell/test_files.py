@@ -1,0 +1,190 @@
+import errno
+import os
+import subprocess
+import sys
+import textwrap
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+import fcmstudio as fs
+from fcmstudio.gui.preferences import data_folder
+from fcmstudio.gui.shell.autosave import claim_abandoned
+from fcmstudio.gui.shell.recent import recent_files
+from tests.conftest import DATA
+from tests.gui.driving import (
+    CTRL,
+    LEFT,
+    NO_KEYS,
+    answer_next,
+    dismiss_message,
+    named,
+    pick_file,
+    settle,
+    wait_until,
+)
+from tests.maps import farm
+
+
+@pytest.fixture
+def path(tmp_path):
+    path = tmp_path / "farm.fcmproj"
+    fs.save_project(fs.Project().with_maps([farm()]), path)
+    return path
+
+
+@pytest.fixture
+def edited(window, studio, path):
+    window.files.open([path])
+    settle()
+    studio.document.edit_map("Set weight", farm().with_weight("Rain", "Crops", 0.1))
+    return studio.document.project
+
+
+def spare_copies():
+    return list((data_folder() / "recovery").glob("*.fcmproj"))
+
+
+def test_save_writes_what_is_still_being_typed(window, studio, edited, path):
+    assert window.isWindowModified()
+    field = named(window, "map_author")
+    field.setFocus()
+    QTest.keyClicks(field, "Group 2")
+    QTest.keyClick(field, Qt.Key.Key_S, CTRL)
+    assert fs.load_project(path).maps[0].author == "Group 2"
+    assert not window.isWindowModified()
+    assert recent_files() == [path]
+
+
+def test_save_as_adds_the_suffix(window, studio, edited, tmp_path, monkeypatch):
+    pick_file(monkeypatch, tmp_path / "v1.2")
+    studio.trigger("save_as")
+    assert fs.load_project(tmp_path / "v1.2.fcmproj") == edited
+    assert "v1.2.fcmproj" in window.windowTitle()
+
+
+@pytest.mark.parametrize(
+    ("answer", "closes", "saved"),
+    [("Cancel", False, False), ("Don’t save", True, False), ("Save", True, True)],
+)
+def test_closing_asks_about_unsaved_work(window, edited, path, answer, closes, saved):
+    asked = answer_next(answer)
+    assert window.close() == closes
+    assert "farm.fcmproj" in asked[0]
+    assert (fs.load_project(path) == edited) == saved
+
+
+@pytest.mark.parametrize(
+    ("damage", "words"),
+    [
+        (lambda text: text[: len(text) // 2], "damaged or incomplete"),
+        (lambda text: "", "is empty"),
+        (lambda text: text.replace('"version": 1', '"version": 99'), "newer FCM Studio"),
+        (lambda text: text.replace('"weight": 0.8', '"weight": 8'), "links[0]"),
+        (lambda text: text.replace('"target": 2', '"target": 7'), "concept id 7"),
+    ],
+)
+def test_a_bad_project_leaves_the_open_one(window, studio, edited, path, damage, words):
+    bad = path.with_name("bad.fcmproj")
+    bad.write_text(damage(path.read_text()))
+    window.files.open([bad])
+    assert words in dismiss_message()
+    assert studio.document.project is edited
+
+
+def test_a_full_disk_keeps_the_old_file_and_the_work(window, studio, edited, path, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    before = path.read_bytes()
+    monkeypatch.setattr(os, "fsync", full)
+    answer_next("Save")
+    assert not window.close()
+    assert "No space left" in dismiss_message()
+    assert path.read_bytes() == before
+    assert studio.document.modified
+    assert not list(path.parent.glob(".*.tmp"))
+
+
+def test_a_read_only_folder_is_named(window, studio, edited, path, monkeypatch):
+    def refuse(*_, **__):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+
+    with monkeypatch.context() as patch:  # permission bits would not stop root
+        patch.setattr(type(path), "open", refuse)
+        studio.trigger("save")
+    assert dismiss_message() == "Could not save “farm.fcmproj”: Permission denied."
+    assert studio.document.modified
+
+
+def test_a_file_changed_on_disk_is_not_replaced_unasked(studio, edited, path, monkeypatch):
+    theirs = fs.Project().with_maps([farm(), farm()])
+    fs.save_project(theirs, path)
+    pick_file(monkeypatch, path.with_name("mine.fcmproj"))
+    asked = answer_next("Save a copy…")
+    studio.trigger("save")
+    assert "changed on disk" in asked[0]
+    assert fs.load_project(path) == theirs
+    assert fs.load_project(path.with_name("mine.fcmproj")) == edited
+
+
+def test_dropped_maps_join_the_project(window, studio, edited):
+    content = QMimeData()
+    content.setUrls([QUrl.fromLocalFile(DATA / "awkward" / "clean.csv")])
+    details = Qt.DropAction.CopyAction, content, LEFT, NO_KEYS
+    QApplication.sendEvent(window, QDragEnterEvent(window.rect().center(), *details))
+    QApplication.sendEvent(window, QDropEvent(QPointF(window.rect().center()), *details))
+    settle()
+    assert [len(each.concepts) for each in studio.document.project.maps] == [3, 4]
+
+
+def test_a_running_instance_keeps_its_spare_copy_to_itself(studio, edited):
+    wait_until(spare_copies)
+    settle()
+    assert claim_abandoned() is None
+    studio.trigger("save")
+    assert not spare_copies()
+
+
+KILLED = """
+    import os, sys
+    from fcmstudio.gui.app import application, create_window
+    from fcmstudio.gui.jobs import Job
+    from fcmstudio.gui.preferences import data_folder
+    from tests.gui.driving import settle, wait_until
+
+    app, (_, path, moment) = application(), sys.argv
+    window = create_window(path)
+    document = window.studio.document
+    document.edit_map("Edit", document.map.with_weight("Rain", "Crops", 0.1))
+    if moment == "training":
+        import fcmstudio as fs, numpy as np
+        X = np.random.default_rng(0).random((2000, 3))
+        model = fs.ANFISRegressor(solver="pso", epochs=100_000)
+        Job(window).start(lambda monitor: model.fit(X, X.sum(1), monitor=monitor), print)
+    wait_until(lambda: any(data_folder().glob("recovery/*.fcmproj")))
+    if moment in ("saving", "autosaving"):
+        settle()
+        os.fsync = lambda _: os._exit(9)
+        document.edit_map("Edit", document.map.replace(author="Late"))
+        window.files.save() if moment == "saving" else wait_until(lambda: False)
+    os._exit(9)
+"""
+
+
+@pytest.mark.parametrize("moment", ["editing", "saving", "autosaving", "training"])
+def test_work_is_recovered_after_a_kill(window, studio, path, moment):
+    before = path.read_bytes()
+    command = [sys.executable, "-c", textwrap.dedent(KILLED), str(path), moment]
+    assert subprocess.run(command, cwd=DATA.parents[1], timeout=120).returncode == 9
+    assert path.read_bytes() == before
+    asked = answer_next("Recover")
+    window.files.offer_recovery()
+    assert "farm.fcmproj" in asked[0]
+    assert studio.document.map.weight("Rain", "Crops") == 0.1
+    studio.trigger("save")
+    assert fs.load_project(path).maps[0].weight("Rain", "Crops") == 0.1
+    assert not spare_copies()

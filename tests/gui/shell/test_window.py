@@ -1,0 +1,62 @@
+import subprocess
+import sys
+from collections import Counter
+
+import pytest
+from PySide6.QtWidgets import QDockWidget
+
+from fcmstudio.gui.shell.workspaces import WORKSPACES
+from fcmstudio.gui.theme import theme
+from tests.gui.driving import click, load, named, settle
+from tests.maps import farm
+
+
+def shown_docks(window):
+    return {dock.objectName() for dock in window.findChildren(QDockWidget) if dock.isVisible()}
+
+
+def test_importing_the_package_loads_no_qt():
+    code = "import sys, fcmstudio as fs; [getattr(fs, n) for n in fs.__all__]; print(*sys.modules)"
+    assert "PySide6" not in subprocess.check_output([sys.executable, "-c", code], text=True)
+
+
+def test_the_start_page_leads_to_a_new_map(window, studio):
+    assert not shown_docks(window)
+    click(named(window, "start_new"))
+    assert shown_docks(window) == {"project", "inspector", "simulation"}
+    assert not window.isWindowModified()
+
+
+@pytest.mark.parametrize("maps", [(), (farm(),)])
+def test_every_workspace_fits_a_small_screen(window, studio, maps):
+    load(studio, *maps)
+    for name in WORKSPACES:
+        click(named(window, f"switch_{name}"))
+        assert shown_docks(window) == {dock.objectName() for dock in window.workspaces.docks}
+        assert window.minimumSizeHint().width() <= 1366
+        assert window.minimumSizeHint().height() <= 700
+
+
+def test_a_closed_dock_is_remembered_until_reset(window, studio):
+    load(studio, farm())
+    named(window, "inspector").close()
+    for name in ("analyse", "map"):
+        click(named(window, f"switch_{name}"))
+    assert "inspector" not in shown_docks(window)
+    studio.trigger("reset_layout")
+    settle()
+    assert "inspector" in shown_docks(window)
+
+
+def test_themes_recolour_the_plots(window, studio):
+    load(studio, farm())
+    for choice in ("dark", "light"):
+        studio.trigger(f"theme_{choice}")
+        assert theme().dark == (choice == "dark")
+        corner = named(window, "history_plot").grab().toImage().pixelColor(2, 2)
+        assert corner.name() == theme().paper
+
+
+def test_no_shortcut_is_used_twice(studio):
+    keys = Counter(key.toString() for each in studio.actions.values() for key in each.shortcuts())
+    assert keys.most_common(1)[0][1] == 1, keys.most_common(3)

@@ -1,0 +1,114 @@
+import csv
+
+import numpy as np
+import pytest
+from defusedxml import ElementTree
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QGuiApplication, QImage
+
+from fcmstudio.gui.figures import FigureSettings, copy_figure, export_figure, figure_bytes
+from fcmstudio.gui.plots import (
+    Axis,
+    Band,
+    Bars,
+    Chart,
+    ChartFigure,
+    Handles,
+    HeatMap,
+    Labels,
+    Line,
+    Plot,
+    Points,
+    Rule,
+)
+from fcmstudio.gui.widgets import save_table
+
+from .driving import choose, click, drag, named, pick_file, settle, type_into
+
+AWKWARD = 'a "b", <c> ]]> & Ω'
+LINES = Chart(
+    AWKWARD,
+    Axis("Step", whole=True),
+    Axis("Value"),
+    [Line([0, 1, 2], [0, 1, 0.5], name=AWKWARD, key=7), Handles([2], [0.1], key="corner")],
+)
+
+
+@pytest.fixture
+def plot(qtbot, window):
+    plot = Plot()
+    plot.setParent(window)
+    plot.setGeometry(0, 100, 500, 300)
+    plot.show()
+    return plot
+
+
+def test_hover_click_and_drag(plot):
+    plot.show_chart(LINES)
+    picked, dragged = [], []
+    plot.picked.connect(picked.append)
+    plot.dragged.connect(lambda *event: dragged.append(event))
+    assert plot._under(QPointF(plot.pixel_at(1, 1))).text == f"{AWKWARD}\nStep: 1\nValue: 1"
+    click(plot.viewport(), plot.pixel_at(0.5, 0.5))
+    drag(plot.viewport(), plot.pixel_at(2, 0.1), plot.pixel_at(1.5, 0.3))
+    assert picked == [7]
+    assert dragged[-1][:4] == (
+        "corner",
+        0,
+        pytest.approx(1.5, abs=0.02),
+        pytest.approx(0.3, abs=0.02),
+    )
+
+
+@pytest.mark.parametrize("values", [[], [np.nan], [0], [5, 5], [-1e300, 1e300], [np.inf, 1e-300]])
+@pytest.mark.parametrize("log", [False, True])
+def test_any_numbers_can_be_drawn_and_saved(plot, values, log):
+    x, names = np.arange(len(values)), Axis(categories=["A", "B"][: len(values)])
+    marks = [Line(x, values), Band(x, values, values), Points(x, values), Rule(y=1)]
+    for chart, rows in (
+        (Chart("", Axis(), Axis(log=log), [*marks, Labels(x, values, names.categories)]), 3),
+        (Chart("", Axis(), names, [Bars(values, captions=names.categories)]), 1),
+        (Chart("", names, names, [HeatMap(np.diag(values))]), 1),
+    ):
+        plot.show_chart(chart)
+        assert not plot.grab().isNull()
+        plot._under(QPointF(plot.rect().center()))
+        assert len(list(ChartFigure(chart).data().rows)) == rows * len(values)
+
+
+def test_svg_is_vectors_with_text_as_text(window):
+    root = ElementTree.fromstring(figure_bytes(ChartFigure(LINES), FigureSettings("svg", 85)))
+    assert float(root.get("width").removesuffix("mm")) == pytest.approx(85, abs=0.3)
+    assert not root.findall(".//{*}image")
+    assert AWKWARD in [each.text for each in root.findall(".//{*}text")]
+    pdf = figure_bytes(ChartFigure(LINES), FigureSettings("pdf"))
+    assert pdf.startswith(b"%PDF")
+    assert b"/Subtype /Image" not in pdf
+
+
+def test_png_is_light_and_grey_whatever_the_theme(window, studio, tmp_path, monkeypatch):
+    studio.trigger("theme_dark")
+    export_figure(window, ChartFigure(LINES), "svg")
+    dialog = named(window, "export_figure_dialog")
+    choose(named(dialog, "format"), "PNG")
+    type_into(named(dialog, "width"), "127")
+    type_into(named(dialog, "resolution"), "100")
+    named(dialog, "greyscale").click()
+    pick_file(monkeypatch, tmp_path / "plot")
+    click(named(dialog, "save_figure"))
+    image = QImage(tmp_path / "plot.png")
+    assert (image.width(), image.pixelColor(0, 0).name()) == (500, "#ffffff")
+    assert image.allGray()
+    studio.trigger("theme_light")
+
+
+def test_copy_and_save_data(window, tmp_path, monkeypatch):
+    copy_figure(ChartFigure(LINES))
+    assert QGuiApplication.clipboard().image().width() == 2008
+    QGuiApplication.clipboard().clear()
+    pick_file(monkeypatch, tmp_path / "data.csv")
+    save_table(window, "Data", ChartFigure(LINES).data())
+    settle()
+    rows = list(csv.reader((tmp_path / "data.csv").read_text("utf-8-sig").splitlines()))
+    assert rows[0] == ["Series", "Step", "Value"]
+    assert rows[3] == [AWKWARD, "2", "0.5"]
