@@ -48,7 +48,10 @@ from .engine.models import train_model as train_model
 from .engine.models.anfis import ANFISClassifier as ANFISClassifier
 from .engine.models.anfis import ANFISRegressor as ANFISRegressor
 from .engine.models.choquet import ChoquetRegressor as ChoquetRegressor
+from .engine.models.choquet import FuzzyMeasure as FuzzyMeasure
+from .engine.models.choquet import TwoAdditiveMeasure as TwoAdditiveMeasure
 from .engine.models.mpfcm import MPFCM as MPFCM
+from .engine.models.mpfcm import match_inner_weights as match_inner_weights
 from .engine.monitor import Monitor as Monitor
 from .engine.study import Aggregation as Aggregation
 from .engine.study import NameDictionary as NameDictionary

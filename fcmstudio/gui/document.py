@@ -52,10 +52,13 @@ class Document(QObject):
     replaced = Signal()
     #: The file's name, or whether there is unsaved work, may have changed.
     status_changed = Signal()
+    #: What can be undone or redone has changed.
+    history_changed = Signal()
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.undo_stack = QUndoStack(self)
+        self.undo_stack.indexChanged.connect(self.history_changed)
         #: Grows with every change, so a result can tell that it is stale.
         self.revision = 0
         self.path: Path | None = None

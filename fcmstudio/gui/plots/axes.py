@@ -68,6 +68,18 @@ class ChartAxis(pg.AxisItem):  # type: ignore[misc]
             texts = self.tickStrings(values, 1, spacing)
         return [(value, text.replace("-", "−")) for value, text in zip(values, texts, strict=True)]
 
+    def _fitted(self, text: str, room: float, slot: float) -> str:
+        """A name over as many lines as its slot holds, three at most; the last is elided."""
+        metrics, lines = QFontMetricsF(self._font), [""]
+        for word in text.split():
+            longer = f"{lines[-1]} {word}".strip()
+            spare_line = len(lines) + 1 <= min(slot / metrics.height(), 3)
+            if lines[-1] and spare_line and metrics.horizontalAdvance(longer) > room:
+                lines.append(word)
+            else:
+                lines[-1] = longer
+        return "\n".join(metrics.elidedText(line, _ELIDE, room) for line in lines)
+
     def paint(self, *_: Any) -> None:
         """pyqtgraph records its axes at the screen's resolution, so ``draw`` stands in."""
 
@@ -76,7 +88,7 @@ class ChartAxis(pg.AxisItem):  # type: ignore[misc]
         length = plot.height() if self._vertical else plot.width()
         downward = self._axis.categories is not None
         metrics = QFontMetricsF(self._font)
-        line = metrics.height()
+        line, slot = metrics.height(), length / (high - low)
         painter.save()
         painter.setFont(self._font)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
@@ -95,13 +107,13 @@ class ChartAxis(pg.AxisItem):  # type: ignore[misc]
                 box = QRectF(
                     plot.left() - self._room - 6, across.top() - line, self._room, 2 * line
                 )
-                shown = metrics.elidedText(text, _ELIDE, self._room) if downward else text
+                shown = self._fitted(text, self._room, slot) if downward else text
                 painter.drawText(box, _RIGHT | Qt.TextFlag.TextDontClip, shown)
             elif self._upright:
-                shown = metrics.elidedText(text, _ELIDE, self._room)
+                shown = self._fitted(text, self._room, slot)
                 _turned(painter, across.left(), plot.bottom() + 5 + self._room, self._room, shown)
             else:
-                room = length / (high - low) - 4 if downward else 200
+                room = slot - 4 if downward else 200
                 box = QRectF(across.left() - room / 2, plot.bottom() + 4, room, line)
                 painter.drawText(box, _CENTRE, metrics.elidedText(text, _ELIDE, room))
         painter.setPen(theme.colour("text"))
@@ -121,5 +133,5 @@ def _turned(
     painter.save()
     painter.translate(x, bottom)
     painter.rotate(-90)
-    painter.drawText(QRectF(0, -20, length, 40), flags, text)
+    painter.drawText(QRectF(0, -40, length, 80), flags, text)
     painter.restore()

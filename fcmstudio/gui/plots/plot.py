@@ -6,7 +6,7 @@ from typing import Any
 import pyqtgraph as pg
 from PySide6.QtCore import QPoint, QPointF, QRectF, QSize, QSizeF, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QMenu, QScrollBar, QToolTip
+from PySide6.QtWidgets import QGraphicsView, QMenu, QScrollBar, QToolTip
 
 from ..figures import add_figure_actions
 from ..selection import Selection
@@ -34,6 +34,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self._sheet: Sheet | None = None
         super().__init__(background=None)
         self.setObjectName(name)
+        self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)  # the chart is the background
         self._sheet = sheet = Sheet()
         self.scene().addItem(sheet.item)
         self.chart = Chart()

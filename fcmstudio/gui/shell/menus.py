@@ -36,7 +36,7 @@ class Menus(QObject):
         for menu in self._menus.values():
             menu.aboutToShow.connect(self.update)
         studio.document.status_changed.connect(self.update)
-        studio.document.undo_stack.indexChanged.connect(self.update)
+        studio.document.history_changed.connect(self.update)
         studio.selection.changed.connect(self.update)
 
     def menu(self, path: str, order: int) -> QMenu:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QByteArray, QObject, Qt, Signal
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
 
-from ..pane import Place
+from ..pane import CANVAS, Place
 from ..preferences import preferences
 from ..studio import Studio
 from ..widgets import column, named
@@ -43,6 +43,10 @@ def _places(name: str) -> Sequence[Place]:
 
 
 def _build(place: Place, studio: Studio) -> QWidget:
+    if place.name == CANVAS.name:
+        from ..canvas import CanvasPage
+
+        return CanvasPage(studio)
     build = place.build or next(p.build for p in _places("map") if p.name == place.name)
     assert build is not None
     return build(studio)
@@ -55,12 +59,21 @@ class _Dock(QDockWidget):
         holder = QWidget()
         holder.setLayout(column(pane))
         self.setWidget(holder)
-        self._pane = pane
+        self._pane, self._grip = pane, QWidget(self)
+        self._grip.setLayout(column(margin=3))
+        self._grip.setCursor(Qt.CursorShape.SizeAllCursor)
+        self._grip.hide()
         # Qt only moves a dock behind another tab out of sight, so its pane would go on working.
         self.visibilityChanged.connect(self._show_pane)
 
     def _show_pane(self, visible: bool) -> None:
         self._pane.setVisible(visible)
+        window = self.parentWidget()
+        if isinstance(window, QMainWindow):
+            # Its tab names a tabbed dock already, so its title shrinks to a grip.
+            tabbed = any(not other.isHidden() for other in window.tabifiedDockWidgets(self))
+            if tabbed != (self.titleBarWidget() is not None):
+                self.setTitleBarWidget(self._grip if tabbed else None)  # type: ignore[arg-type]
 
 
 class Workspaces(QObject):

@@ -13,7 +13,7 @@ from .table_export import TableData
 from .table_model import Column, ColumnModel
 
 _WIDEST = 280
-_NARROWEST_TEXT = 110
+_NARROWEST_TEXT = 90
 _ROWS_MEASURED = 60
 
 
@@ -138,7 +138,7 @@ class DataTable(GridView):
         self._widths = []
         for column in columns:
             longest = max((column.text(row) for row in rows), key=len, default="")
-            content = advance(longest[:80]) + (34 if column.chip else 18)
+            content = advance(longest[:80]) + (38 if column.chip else 22)
             self._widths.append(min(_WIDEST, max(content, advance(column.title) + 26)))
         texts = [
             at for at, column in enumerate(columns) if rows and isinstance(column.value(0), str)
@@ -150,7 +150,9 @@ class DataTable(GridView):
         spare = self.viewport().width() - sum(self._widths)
         for place, width in enumerate(self._widths):
             if place == self._elastic:
-                width = max(width + spare, min(width, _NARROWEST_TEXT))
+                # Where the table scrolls anyway, squeezing would only cut names short.
+                hopeless = width + spare < min(width, _NARROWEST_TEXT)
+                width = width if hopeless else width + spare
             self.setColumnWidth(place, width)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -1,6 +1,6 @@
 """The panes of the Map workspace."""
 
-from ...pane import CANVAS, INSPECTOR, PROJECT, Pane, Place
+from ...pane import CANVAS, INSPECTOR, PROJECT, Place
 from .inspector import Inspector
 from .matrix_page import MatrixPage
 from .project_tree import ProjectTree
@@ -8,7 +8,7 @@ from .simulation import SimulationDock
 from .table_pages import ConceptsPage, LinksPage
 
 PLACES = (
-    CANVAS._replace(build=Pane),
+    CANVAS,
     Place("matrix_page", "Matrix", MatrixPage),
     Place("concepts_page", "Concepts", ConceptsPage),
     Place("links_page", "Links", LinksPage),
