@@ -58,10 +58,10 @@ def scenario_overlay(result: ScenarioResult, changes: Floats | None = None) -> O
 
 
 def affected(result: ScenarioResult, changes: Floats, dynamics: Dynamics) -> Ints:
-    """The concepts that change without being held, from the largest rise to the largest fall."""
+    """The concepts that change without being held, the largest change first."""
     moved = np.abs(directions(changes, dynamics)) > 0
     moved[[result.map.index(name) for name in result.scenario.hold]] = False
-    order = np.argsort(-changes, kind="stable")
+    order = largest_first(changes)
     return order[moved[order]]
 
 
@@ -79,8 +79,6 @@ def scenario_report(result: ScenarioResult, dynamics: Dynamics) -> Report:
         Column("Change", change, "Scenario − baseline.", decimals, signed=True),
         Column("Held", ["held" if name in scenario.hold else "" for name in shown.names]),
     )
-    # With bars at both ends of a long list, the largest falls would be out of sight.
-    order = order[largest_first(change[order])]
     captions = [number(value, decimals, True) for value in change[order].tolist()]
     chart = Chart(
         scenario.name,

@@ -75,7 +75,7 @@ class GoalView(View):
         return entry.analysis.goals, entry.analysis.controls, entry.analysis.sampling.seed
 
     def invalidate(self) -> None:
-        self._found = None
+        self._save.setEnabled(False)
         super().invalidate()
 
     def show_entry(self, entry: MapEntry) -> None:

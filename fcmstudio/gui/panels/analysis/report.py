@@ -93,7 +93,7 @@ def span_text(low: float, high: float) -> str:
 def change_overlay(
     cognitive_map: CognitiveMap, changes: Floats, title: str, captions: Mapping[int, str]
 ) -> Overlay:
-    """Changes on the cards. Those with ``captions`` are the causes, and do not set the scale."""
+    """Changes on the cards. Those with ``captions`` show that text, and do not set the scale."""
     ids = cognitive_map.ids
     effects = np.where([each in captions for each in ids], np.nan, changes)
     largest, decimals = float(np.nanmax(np.abs(effects), initial=0)) or 1.0, decimals_for(effects)

@@ -85,7 +85,14 @@ def _concepts(entry: MapEntry, target: int, monitor: Monitor) -> Report:
     changes[[shown.index(name) for name in names]] = [
         each.up if abs(each.up) >= abs(each.down) else -each.down for each in found
     ]
-    overlay = change_overlay(shown, changes, f"Effect on {found.target}", {target: "target"})
+    captions = {
+        concept: OUTCOME_WORDS[each.outcome]
+        for concept, each in zip(ids, found, strict=True)
+        if each.outcome is not Outcome.FIXED_POINT
+    }
+    overlay = change_overlay(
+        shown, changes, f"Effect on {found.target}", captions | {target: "target"}
+    )
     overlay = replace(
         overlay,
         concept_colours={target: "good"},

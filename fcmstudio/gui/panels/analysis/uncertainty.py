@@ -107,7 +107,7 @@ def _report(drawn: analysis.Uncertainty, entry: MapEntry) -> Report:
     draws = count(drawn.samples, "draw") + (" so far" if drawn.samples < sampling.samples else "")
     failed = round(drawn.unsettled * drawn.samples)
     note = f"{failed:,} of {draws} did not settle" if failed else ""
-    if drawn.unsettled == 1:
+    if drawn.unsettled == 1 and not nominal.settled:
         ranges = ranges_report(nominal)
         return replace(ranges, message=f"{note}. {nominal.summary}.")
     if not nominal.settled:
@@ -148,7 +148,7 @@ def _report(drawn: analysis.Uncertainty, entry: MapEntry) -> Report:
         concept_axis(shown, charted),
         [bars] if len(charted) else [],
         note=note,
-        empty="No other concept changes.",
+        empty="No draw settled." if drawn.unsettled == 1 else "No other concept changes.",
         data=table.data,
     )
     overlay = scenario_overlay(nominal, drawn.median if nominal.settled else None)

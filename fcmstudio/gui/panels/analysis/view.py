@@ -90,7 +90,7 @@ class View(Pane):
             self.show_entry(entry)
 
     def hideEvent(self, event: QHideEvent) -> None:
-        if self.job.running:
+        if self.job.running and not event.spontaneous():  # work goes on in a minimised window
             self.invalidate()
         super().hideEvent(event)
 

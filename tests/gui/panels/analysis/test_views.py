@@ -8,6 +8,7 @@ import fcmstudio as fs
 from fcmstudio.gui import dialogs
 from fcmstudio.gui.plots import ChartFigure, Plot
 from fcmstudio.gui.widgets import Banner, Choice, DataTable
+from fcmstudio.project.consensus import with_survey
 from tests.engine.analysis.maps import TANH, linked, rivals
 from tests.gui.driving import (
     cell_text,
@@ -262,3 +263,15 @@ def test_every_view_survives_deleted_concepts_and_bare_maps(studio, analyse, lak
     assert studio.document.entry.analysis == choices
     load(studio, linked("AB"))
     assert "no such loop" in words(analyse("loops"))
+
+
+def test_uncertainty_draws_from_the_experts_answers(studio, analyse):
+    terms = [[["none", term], ["none", "none"]] for term in ("positive", "positive", "negative")]
+    entry = with_survey(
+        fs.MapEntry(linked("AB", AB=0.2)), fs.ExpertPanel.from_matrices(["A", "B"], terms)
+    )
+    view = analyse("uncertainty", entry.with_scenario(fs.Scenario(hold={"A": 1})))
+    assert "one side of zero" in words(view)
+    choose(named(view, "source"), "From the experts")
+    assert "1 of 1 effect could go either way" in words(view)
+    assert rows(open_page(view, "Table"))[1]["Same sign, %"] == pytest.approx(66.7, abs=2)
