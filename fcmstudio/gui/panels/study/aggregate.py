@@ -65,7 +65,12 @@ class AggregateDock(AggregatePane):
         self._link, self._verdict = label(role="heading", wrap=True), label(role="muted", wrap=True)
         self._mentions = DataTable("Who drew the link")
         self._mentions.setObjectName("mentions_table")
-        self._drawn = EmptyState(column(self._link, self._verdict, (self._mentions, 1), spacing=4))
+        self._mentions.picked.connect(self._quote)
+        self._said: list[Mention] = []
+        self._words = label(wrap=True)
+        self._words.setObjectName("mention_words")
+        parts = self._link, self._verdict, (self._mentions, 1), self._words
+        self._drawn = EmptyState(column(*parts, spacing=4))
         self.set_content(
             column(
                 row((self._which, 1), self._add, delete, spacing=2),
@@ -188,6 +193,15 @@ class AggregateDock(AggregatePane):
         columns.append(Column("Weight", weights, "", 2, True, heat=weights.__getitem__, hint=hint))
         columns.append(Column("Note", [each.note for each in mentions], hint=hint))
         self._mentions.show_columns(columns)
+        self._said = mentions
+        noted = [at for at, each in enumerate(mentions) if each.note][:1]
+        self._mentions.select_keys(noted)
+        self._quote(noted)
+
+    def _quote(self, rows: list[int]) -> None:
+        """The selected participant's own labels and note, for which the table has no room."""
+        self._words.setText("".join(_in_own_words(self._said[at])[:400] for at in rows[:1]))
+        self._words.setVisible(bool(rows))
 
     def _show_map(self, map_id: int) -> None:
         self.document.show_map(map_id)

@@ -214,14 +214,16 @@ class Compare(StudyPane):
         concepts |= {placed.id_of(name): Verdict.EXTRA for name in found.extra_concepts}
         used = {*self._verdicts.values(), *concepts.values()}
         words = {k: v.value for k, v in self._verdicts.items() if v is not Verdict.SAME}
+        # Among many links that agree, the differences are found only if the others fade.
+        crowded = bool(words) and len(self._verdicts) - len(words) > MOST_CAPTIONS
         overlay = Overlay(
             captions={key: verdict.value for key, verdict in concepts.items()},
             concept_colours={key: _MARKS[verdict][1] for key, verdict in concepts.items()},
             link_colours={key: _MARKS[verdict][1] for key, verdict in self._verdicts.items()},
             link_captions=words if len(words) <= MOST_CAPTIONS else {},
-            lit_links=frozenset(lit or words),
+            lit_links=frozenset(lit or (words if crowded else ())),
             lit_concepts=frozenset(end for key in lit for end in key)
-            or frozenset(placed.ids if words else ()),
+            or frozenset(placed.ids if crowded else ()),
             title=f"{second}, compared with {first}",
             legend=tuple(mark for verdict, mark in _MARKS.items() if verdict in used),
         )

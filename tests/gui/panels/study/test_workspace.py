@@ -221,6 +221,8 @@ def test_rules_mentions_and_who_drew_a_link(studio):
     click(named(window, "only_conflicts"))
     click_cell(table, 0, 0)
     assert column_of(named(window, "mentions_table"), 0) == ["P2", "P3"]
+    click_cell(named(window, "mentions_table"), 1, 0)
+    assert named(window, "mention_words").text() == "Nets → Jobs (-0.2)"
     assert set(studio.overlays.current.link_colours) == studio.selection.links
 
 
