@@ -44,7 +44,7 @@ def fit_anfis(rows: TrainingRows, settings: ANFISSettings, monitor: Monitor) -> 
     threads = min(_MOST_THREADS, os.cpu_count() or 1)
     with _libraries().limit(limits=1, user_api="blas"), ThreadPoolExecutor(threads) as pool:
         monitor.progress(0, "Placing the bells")
-        data, input_scaling, target_scaling = scaled(rows)
+        data, input_scaling, target_scaling = scaled(rows, monitor)
         n_mf = chosen_layout(settings, rows, data, monitor.check)
         _check_size(settings.replace(n_mf=n_mf), rows)
         lower, upper = settings.bell_bounds(n_mf, *data.extremes())
@@ -89,7 +89,7 @@ def _check_size(settings: ANFISSettings, rows: TrainingRows) -> None:
 
 def training_cost(settings: ANFISSettings, rows: TrainingRows) -> Cost:
     _check_size(settings, rows)
-    n_mf = chosen_layout(settings, rows, scaled(rows)[0], UNWATCHED.check)
+    n_mf = chosen_layout(settings, rows, scaled(rows, UNWATCHED)[0], UNWATCHED.check)
     _check_size(settings.replace(n_mf=n_mf), rows)
     (size, outputs), rules = rows.Y.shape, math.prod(n_mf)
     parameters, terms = parameter_count(n_mf, outputs), rules * (1 + len(n_mf))

@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Floats, Ints
+from ...monitor import Monitor
 from ..rows import TrainingRows
-from .network import design_of
+from .network import CHUNK_VALUES, design_of, pieces
 
 
 class Scaled(NamedTuple):
@@ -30,10 +31,16 @@ class Scaled(NamedTuple):
         return self.design[1:].min(axis=1), self.design[1:].max(axis=1)
 
 
-def scaled(rows: TrainingRows) -> tuple[Scaled, Floats, Floats]:
+def scaled(rows: TrainingRows, monitor: Monitor) -> tuple[Scaled, Floats, Floats]:
     """The scaled rows, and the origin and unit (2, columns) of the inputs and of the targets."""
-    design = design_of(rows.X)
-    input_scaling = np.array([_standardise(line) for line in design[1:]]).T
+    design = np.empty((1 + rows.X.shape[1], len(rows.X)))
+    for some in pieces(len(rows.X), CHUNK_VALUES // len(design)):
+        monitor.check()
+        design[:, some] = design_of(rows.X[some])
+    input_scaling = np.empty((2, rows.X.shape[1]))
+    for index, line in enumerate(design[1:]):
+        monitor.check()
+        input_scaling[:, index] = _standardise(line)
     least, greatest = rows.Y.min(axis=0), rows.Y.max(axis=0)
     if rows.classify:
         origin, unit = np.zeros_like(least), np.ones_like(least)

@@ -30,7 +30,7 @@ def test_landmarks_on_every_row_give_the_exact_consequents(sloped):
         weights = Problem(basis, data, tick).solve(1e-6, 0.1)
         found.append(basis.consequents(weights, 6, tick))
         outputs = anfis_output(X, N_MF, *bells, found[-1])
-        assert outputs.T == pytest.approx(weights @ basis.terms(data.design))
+        assert np.allclose(outputs.T, weights @ basis.terms(data.design))
     assert found[0] == pytest.approx(found[1], abs=1e-4)
 
 

@@ -1,0 +1,82 @@
+"""ANFIS on the four UCI sets: median scores over five seeds, and speed beside the textbook code."""
+
+import sys
+import time
+
+import numpy as np
+
+from examples.anfis_benchmarks import DATA_SETS, load, model_for, score, trial
+from tests.conftest import SHARED
+
+from .bench_anfis import textbook_seconds
+from .measure import Row
+
+#: The least training score of `pso`, and the least test score of `hybrid`.
+WANTED = {
+    "plant": (0.964, 0.961),
+    "stock": (0.880, 0.89),
+    "wine": (0.57, 0.59),
+    "pulsar": (0.977, 0.976),
+}
+
+
+def medians(data_set, solver, parts, **changes):
+    models = (model_for(data_set, solver, seed).set_params(**changes) for seed in range(5))
+    return np.median([trial(data_set, model, *parts) for model in models], axis=0)
+
+
+class Score(Row):
+    @property
+    def met(self):
+        return self.value >= self.baseline
+
+
+def score_row(work, value, least):
+    return Score(f"{work} (baseline: the least wanted)", value, least, unit="")
+
+
+def toolbox(data_set, training, test):
+    """anfis-toolbox with its defaults on standardised inputs: its test score, and its seconds."""
+    from anfis_toolbox import ANFISClassifier, ANFISRegressor
+
+    mean, deviation = training.X.mean(axis=0), training.X.std(axis=0)
+    seen, unseen = ((rows.X - mean) / deviation for rows in (training, test))
+    started = time.perf_counter()
+    if data_set.classify:
+        predicted = ANFISClassifier(random_state=0).fit(seen, training.y).predict(unseen)
+    else:
+        # It has one output, so each target is a model of its own.
+        predicted = np.column_stack(
+            [
+                ANFISRegressor(random_state=0).fit(seen, (y - y.mean()) / y.std()).predict(unseen)
+                * y.std()
+                + y.mean()
+                for y in training.y.T
+            ]
+        )
+    return score(data_set, predicted, test, training), time.perf_counter() - started
+
+
+def rows():
+    if not SHARED.is_dir():
+        print("The data sets at ../shared/data are not here.", file=sys.stderr)
+        return
+    for data_set in DATA_SETS:
+        name, parts = data_set.name, load(SHARED / "datasets", data_set)
+        swarm_wanted, hybrid_wanted = WANTED[name]
+        textbook = textbook_seconds(*parts[0], model_for(data_set, "pso", 0))
+        training, _, seconds = medians(data_set, "pso", parts)
+        yield score_row(f"{name}, pso, training score", training, swarm_wanted)
+        yield Row(f"{name}, pso, beside the textbook code", seconds, textbook, speedup=10)
+        for words, changes in (("", {}), (" with automatic bells", {"n_mf": "auto"})):
+            _, test, seconds = medians(data_set, "hybrid", parts, **changes)
+            yield score_row(f"{name}, hybrid{words}, test score", test, hybrid_wanted)
+            work = f"{name}, hybrid{words}, beside the textbook code"
+            yield Row(work, seconds, textbook, speedup=20)
+        _, test, seconds = medians(data_set, "hybrid", parts, n_mf=3)
+        if name == "plant":
+            yield score_row("plant, hybrid with three bells, test score", test, 0.969)
+        their_test, their_seconds = toolbox(data_set, *parts)
+        work = f"{name}, hybrid with three bells, beside anfis-toolbox"
+        yield Row(f"{work}: test score", test, their_test, unit="")
+        yield Row(work, seconds, their_seconds)
