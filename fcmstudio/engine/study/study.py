@@ -1,5 +1,6 @@
 """Many participants' maps, read through one name dictionary."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -18,6 +19,8 @@ from .settings import checked_weight
 
 _Word = TypeVar("_Word", bound=str)
 NO_NAMES = NameDictionary()
+# What a blank card is called on import. Two people's blank cards are not one concept.
+_BLANK_CARD = re.compile(r"Unnamed \d+")
 
 
 def commonest(counts: Mapping[_Word, int]) -> _Word:
@@ -105,7 +108,9 @@ class Study:
         aligned: list[Aligned] = []
         for participant, names in zip(self.participants, used, strict=True):
             monitor.progress(len(aligned) / len(used))
-            own = [meanings[name] if name in names else (-1, 1) for name in participant.map.names]
+            own = [
+                meanings[name] if name in names else (-1, 1) for name in _wording(participant.map)
+            ]
             aligned.append(_align(participant.map, own, len(self.names)))
         self.aligned = tuple(aligned)
 
@@ -174,12 +179,20 @@ class Study:
         return sorted(range(len(self.participants)), key=content)
 
 
+def _wording(cognitive_map: CognitiveMap) -> list[str]:
+    return [
+        f"{name} ({cognitive_map.name})" if _BLANK_CARD.fullmatch(name) else name
+        for name in cognitive_map.names
+    ]
+
+
 def _used_names(cognitive_map: CognitiveMap, linked_only: bool) -> set[str]:
+    names = _wording(cognitive_map)
     if not linked_only:
-        return set(cognitive_map.names)
+        return set(names)
     sources, targets, weights = cognitive_map.link_arrays
     linked = np.union1d(sources[weights != 0], targets[weights != 0])
-    return {cognitive_map.names[place] for place in linked.tolist()}
+    return {names[place] for place in linked.tolist()}
 
 
 def _align(cognitive_map: CognitiveMap, meanings: list[tuple[int, int]], size: int) -> Aligned:

@@ -96,6 +96,11 @@ def test_only_case_and_spacing_merge_unasked():
     ]
 
 
+def test_two_peoples_blank_cards_stay_apart():
+    maps = [drawn("Unnamed 1 > A 1", name) for name in "PQ"]
+    assert fs.aggregate(maps).map.names == ("A", "Unnamed 1 (P)", "Unnamed 1 (Q)")
+
+
 def test_least_mentions_groups_and_leaving_out():
     people = [
         Participant(drawn("A > B 0.4, B > C 1"), "x"),
