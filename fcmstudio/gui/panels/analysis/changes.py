@@ -23,6 +23,7 @@ from .report import (
     decimals_for,
     largest_first,
     span_text,
+    with_carriers,
 )
 
 
@@ -45,7 +46,7 @@ def scenario_overlay(result: ScenarioResult, changes: Floats | None = None) -> O
     weights = {
         (shown.id_of(a), shown.id_of(b)): weight for (a, b), weight in scenario.links.items()
     }
-    return replace(
+    overlay = replace(
         overlay,
         concept_colours=dict.fromkeys(held, "good"),
         link_weights=weights,
@@ -55,6 +56,7 @@ def scenario_overlay(result: ScenarioResult, changes: Floats | None = None) -> O
         },
         legend=(*overlay.legend, *([("Set by the scenario", "good")] if held or weights else [])),
     )
+    return with_carriers(overlay, shown, result.change)
 
 
 def affected(result: ScenarioResult, changes: Floats, dynamics: Dynamics) -> Ints:

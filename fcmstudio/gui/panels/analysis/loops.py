@@ -46,6 +46,7 @@ class LoopsView(View):
             picker.picked.connect(partial(self._pick, end))
             ends.addWidget(self._titles[end])
             ends.addWidget(picker, 1)
+            picker.hide()  # all three at once would widen the dock
         self._table, self._detail = DataTable("Loops and paths"), label(wrap=True)
         self._table.setObjectName("routes_table")
         self._table.picked.connect(self._light)

@@ -22,6 +22,8 @@ OUTCOME_WORDS = {
     Outcome.DIVERGED: "grows without limit",
 }
 CHANGE_AXIS = Axis("Change from baseline")
+#: The share of the largest effect from which a link is worth showing.
+_NOTABLE = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,6 +92,21 @@ def span_text(low: float, high: float) -> str:
     return ends[0] if ends[0] == ends[1] else " to ".join(ends)
 
 
+def with_carriers(overlay: Overlay, cognitive_map: CognitiveMap, changes: Floats) -> Overlay:
+    """Bring forward the links that carry most of a change, so that the rest hide nothing."""
+    sources, _, weights = cognitive_map.link_arrays
+    carried = np.abs(weights * changes[sources])
+    if not carried.max(initial=0) > 0:
+        return overlay
+    carriers = np.flatnonzero(carried >= _NOTABLE * carried.max()).tolist()
+    links = frozenset(cognitive_map.links[place].key for place in carriers)
+    return replace(
+        overlay,
+        lit_links=links.union(overlay.link_weights),
+        lit_concepts=frozenset(cognitive_map.ids),
+    )
+
+
 def change_overlay(
     cognitive_map: CognitiveMap, changes: Floats, title: str, captions: Mapping[int, str]
 ) -> Overlay:
@@ -98,7 +115,9 @@ def change_overlay(
     effects = np.where([each in captions for each in ids], np.nan, changes)
     largest, decimals = float(np.nanmax(np.abs(effects), initial=0)) or 1.0, decimals_for(effects)
     moved = {
-        each: value for each, value in zip(ids, effects.tolist(), strict=True) if abs(value) > 0
+        each: value
+        for each, value in zip(ids, effects.tolist(), strict=True)
+        if abs(round(value, decimals)) > 0
     }
     return Overlay(
         values=moved,

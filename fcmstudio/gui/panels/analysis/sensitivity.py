@@ -93,8 +93,11 @@ def _concepts(entry: MapEntry, target: int, monitor: Monitor) -> Report:
     overlay = change_overlay(
         shown, changes, f"Effect on {found.target}", captions | {target: "target"}
     )
+    causes = frozenset([*overlay.values, target])
     overlay = replace(
         overlay,
+        lit_concepts=causes.union(captions),
+        lit_links=frozenset(key for key in shown.index_of_link if causes.issuperset(key)),
         concept_colours={target: "good"},
         legend=(("Raises it", "positive"), ("Lowers it", "negative")),
     )

@@ -123,7 +123,7 @@ def _report(measured: analysis.Structure, measures: dict[str, Floats], sized_by:
                 zip(shown.ids, (values / (np.max(values) or 1)).tolist(), strict=True)
             ),
             captions={
-                each: number(value) for each, value in zip(shown.ids, values.tolist(), strict=True)
+                each: f"{value:.3g}" for each, value in zip(shown.ids, values.tolist(), strict=True)
             },
             title=f"Sized by {title.lower()}",
         )
