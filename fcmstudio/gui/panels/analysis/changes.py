@@ -10,9 +10,10 @@ from ....engine.arrays import Floats, Ints
 from ....engine.maps import Dynamics, one_equilibrium
 from ....engine.phrases import count
 from ...overlay import Overlay
-from ...plots import Axis, Bars, Chart
+from ...plots import Bars, Chart
 from ...text import number
 from ...widgets import Column
+from .ranges import ranges_overlay, ranges_pages
 from .report import (
     CHANGE_AXIS,
     OUTCOME_WORDS,
@@ -22,7 +23,6 @@ from .report import (
     concept_table,
     decimals_for,
     largest_first,
-    span_text,
     with_carriers,
 )
 
@@ -38,11 +38,9 @@ def scenario_overlay(result: ScenarioResult, changes: Floats | None = None) -> O
             shown, result.change if changes is None else changes, scenario.name, held
         )
     else:
-        spans = map(span_text, result.after.low.tolist(), result.after.high.tolist())
-        overlay = Overlay(
-            captions=dict(zip(shown.ids, spans, strict=True)) | held,
-            title=f"{scenario.name}: values, not changes ({OUTCOME_WORDS[result.outcome]})",
-        )
+        title = f"{scenario.name}: values, not changes ({OUTCOME_WORDS[result.outcome]})"
+        overlay = ranges_overlay(shown, result.after, title)
+        overlay = replace(overlay, captions={**overlay.captions, **held})
     weights = {
         (shown.id_of(a), shown.id_of(b)): weight for (a, b), weight in scenario.links.items()
     }
@@ -101,37 +99,13 @@ def scenario_report(result: ScenarioResult, dynamics: Dynamics) -> Report:
 
 
 def ranges_report(result: ScenarioResult) -> Report:
-    """For runs without an equilibrium: each concept's range, in the map's order."""
-    shown, order = result.map, range(len(result.map.concepts))
-    endings = {"Baseline": result.before, "Scenario": result.after}
-    table = concept_table(
-        shown,
-        order,
-        *(
-            Column(f"{title} {side}", values, f"{title}: {ending.summary.lower()}.")
-            for title, ending in endings.items()
-            for side, values in (("low", ending.low), ("high", ending.high))
-        ),
-        Column("Outcome", [result.summary] * len(order)),
-    )
-    marks = [
-        # The whiskers keep a range of no width in sight.
-        Bars(end.high, base=end.low, low=end.low, high=end.high, name=title, colour=colour)
-        for (title, end), colour in zip(endings.items(), ("faint", "accent"), strict=True)
-        if np.isfinite(end.low).any()
-    ]
-    chart = Chart(
-        result.scenario.name,
-        Axis("Range of values at the end of the run"),
-        concept_axis(shown, order),
-        marks,
-        note=result.summary,
-        empty="The values grow without limit.",
-        data=table.data,
+    after = [("Scenario", result.after)]
+    chart, table = ranges_pages(
+        result.map, result.scenario.name, result.summary, result.before, after
     )
     return Report(
         {"Chart": chart, "Table": table},
-        f"{result.summary}. Without two equilibria there is no change to report.",
+        f"{result.summary}. Ranges are shown in place of changes.",
         "warning",
         scenario_overlay(result),
         [result.scenario],

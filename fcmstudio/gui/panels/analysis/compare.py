@@ -1,18 +1,20 @@
 """Several scenarios side by side on the targets, and their ranking."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from ....engine import analysis
+from ....engine.arrays import Floats
 from ....engine.phrases import count
 from ....project import MapEntry
 from ...plots import Axis, Bars, Chart, HeatMap, Plot
 from ...studio import Studio
 from ...widgets import Column, DataTable
 from .changes import scenario_overlay
+from .ranges import ranges_pages
 from .report import CHANGE_AXIS, OUTCOME_WORDS, Report, Table, decimals_for
 from .session import Session
 from .targets import TargetEditor, target_ids
@@ -91,7 +93,7 @@ def _report(
     table = _ranking(entry, compared, order, include)
     unused = np.full((len(table.keys) - len(order), len(compared.targets)), math.nan)
     by_target = map(Column, compared.targets, np.vstack([changes, unused]).T)
-    saved = Table([*table.columns[1:], *by_target], table.keys)
+    saved = Table([*table.columns[1:], *by_target, *_ranges(compared, order, unused)], table.keys)
     unsettled = [each.scenario for each in results if not each.settled]
     note = f"{count(len(unsettled), 'scenario')} did not settle" if unsettled else ""
     if results and not results[0].before.settled:
@@ -129,14 +131,37 @@ def _report(
             heat, x=targets, y=heat.x, marks=[replace(cells, values=changes)] if known else []
         )
     pages: dict[str, Chart | Table] = {"Bars": bars, "Heat map": heat, "Ranking": table}
+    if unsettled and not known:
+        endings = [(each.scenario.name, each.after) for each in results]
+        places = [entry.map.index(name) for name in compared.targets]
+        pages["Bars"], _ = ranges_pages(
+            entry.map, bars.title, note, results[0].before, endings, places
+        )
+        return Report(
+            pages,
+            f"{note}. Nothing is ranked; ranges are shown instead.",
+            "warning",
+            unsettled=unsettled,
+        )
     if unsettled:
         return Report(
             pages,
-            f"{note}. Only scenarios with a settled change are ranked.",
+            f"{note}. Those have no rank; click one under Ranking to see its ranges.",
             "warning",
             unsettled=unsettled,
         )
     return Report(pages, _verdict(compared))
+
+
+def _ranges(compared: analysis.Comparison, order: list[int], unused: Floats) -> Iterator[Column]:
+    """Each target's range under each scenario, if some did not settle."""
+    results = [compared.results[place] for place in order]
+    if not all(each.settled for each in results):
+        for name in compared.targets:
+            place = results[0].map.index(name)
+            for side in ("low", "high"):
+                values = [getattr(each.after, side)[place] for each in results]
+                yield Column(f"{name} {side}", np.r_[values, unused[:, 0]])
 
 
 def _verdict(compared: analysis.Comparison) -> str:

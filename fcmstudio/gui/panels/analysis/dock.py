@@ -27,7 +27,7 @@ from .uncertainty import UncertaintyView
 from .view import View
 
 _ACROSS = 4
-_SETTINGS_HEIGHT = 150
+_SETTINGS_HEIGHT = 156
 
 
 class _Entry(NamedTuple):
@@ -65,7 +65,7 @@ class AnalysisDock(Pane):
         self._dynamics = DynamicsForm()
         self._dynamics.edited.connect(self._session.use_dynamics)
         form = scrolled(column(self._dynamics, None))
-        form.setMaximumHeight(_SETTINGS_HEIGHT)
+        form.setFixedHeight(_SETTINGS_HEIGHT)
         self._settings = Fold("", column(form))
         self._settings.toggle.setObjectName("analysis_settings")
         content = column(self._switcher(), (self._stack, 1), self._settings, margin=8, spacing=6)

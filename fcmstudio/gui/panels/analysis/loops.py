@@ -137,7 +137,7 @@ def _report(noun: str, routes: analysis.Routes) -> Report:
     split = (
         "{:,} reinforcing and {:,} balancing"
         if noun == "loop"
-        else "{:,} positive and {:,} negative"
+        else "{:,} that raise it and {:,} that lower it"
     )
     split = split.format(positive, len(routes) - positive)
     message = f"{count(len(routes), noun)}: {split}. {routes.cut}"

@@ -85,13 +85,6 @@ def decimals_for(values: Floats) -> int:
     return 3 if largest == 0 else min(max(3, 1 - math.floor(math.log10(largest))), 6)
 
 
-def span_text(low: float, high: float) -> str:
-    if math.isnan(low):
-        return OUTCOME_WORDS[Outcome.DIVERGED]
-    ends = number(low, 2), number(high, 2)
-    return ends[0] if ends[0] == ends[1] else " to ".join(ends)
-
-
 def with_carriers(overlay: Overlay, cognitive_map: CognitiveMap, changes: Floats) -> Overlay:
     """Bring forward the links that carry most of a change, so that the rest hide nothing."""
     sources, _, weights = cognitive_map.link_arrays

@@ -18,7 +18,8 @@ from ...studio import Studio
 from ...text import number
 from ...widgets import Choice, Column, DataTable, SettingsForm, row
 from .pickers import ConceptPicker
-from .report import OUTCOME_WORDS, Report, Table, change_overlay, decimals_for, span_text
+from .ranges import ranges_overlay, ranges_pages
+from .report import OUTCOME_WORDS, Report, Table, change_overlay, decimals_for
 from .session import Session
 from .targets import target_ids
 from .view import View
@@ -132,6 +133,16 @@ def _report(
     overlay: Overlay,
 ) -> Report:
     step, noun, before = entry.analysis.nudge.step, names.title.lower(), found.before
+    if not before.settled:
+        note = f"Baseline: {before.summary.lower()}"
+        ranges = ranges_pages(entry.map, "Baseline", note, before)
+        return Report(
+            dict(zip(("Chart", "Table"), ranges, strict=True)),
+            f"{note}. Nothing is ranked; ranges are shown instead.",
+            "warning",
+            ranges_overlay(entry.map, before, note),
+            unsettled=[],
+        )
     up, down = np.array([(each.up, each.down) for each in found]).reshape(-1, 2).T
     decimals = decimals_for(np.r_[up, down]) + 1
     outcomes = [
@@ -158,10 +169,6 @@ def _report(
         if unsettled
         else ""
     )
-    if not before.settled:
-        note = f"Baseline: {before.summary.lower()}"
-        span = span_text(before.low[place], before.high[place])
-        message = f"Nothing is ranked. The target's range: {span}."
     marks = [
         Bars(up[top], name=f"Raised by {step:g}", colour=_RAISED, overlaid=True),
         Bars(down[top], name=f"Lowered by {step:g}", colour=_LOWERED, overlaid=True),
@@ -179,8 +186,6 @@ def _report(
         data=table.data,
     )
     pages: dict[str, Chart | Table] = {"Chart": chart, "Table": table}
-    if not before.settled:
-        return Report(pages, f"{note}. {message}", "warning", unsettled=[])
     return Report(
         pages, f"{message} {note}." if note else message, "warning" if note else None, overlay
     )
