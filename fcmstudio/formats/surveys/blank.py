@@ -14,8 +14,7 @@ from ...engine.experts.scale import UNSURE
 from ...engine.maps import CognitiveMap
 from ...engine.monitor import UNWATCHED, Monitor
 from ..files import PathLike, write_bytes
-from ..table_export import sheet_name as sheet_name
-from ..table_export import write_row as write_row
+from ..table_export import sheet_name, write_row
 
 SCALE_HEADER = ("Term", "Weight", "Starts", "Full from", "Full to", "Ends")
 _SCALE_SHEET = "Scale"

@@ -16,8 +16,8 @@ _ON_CANVAS = {"map": "The map", "combined": "Combined weights", "agreement": "Ag
 #: The least agreement of each band, its words, and its colour.
 _BANDS: tuple[tuple[float, str, Colour], ...] = (
     (0.9, "0.9 and above", "#1a9a8a"),
-    (0.75, "0.75 to 0.9", "#8fb339"),
-    (0.6, "0.6 to 0.75", "#e39b1b"),
+    (0.75, "0.75 to 0.9", "#74961f"),
+    (0.6, "0.6 to 0.75", "#d17d00"),
     (0.0, "Below 0.6", "#c8327e"),
 )
 _MOST_PREVIEWED = 10_000

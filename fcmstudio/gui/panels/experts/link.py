@@ -72,17 +72,10 @@ class LinkPane(DeskPane):
         self.weight.setText(number(explained.weight, signed=True))
         self._method.setText("mean of centroids" if how.method == "mean" else "fuzzy method")
         self.plot.show_chart(link_chart(self.title.text(), explained, scale, how.method == "mean"))
-        answers, voters = list(explained.voters), list(explained.voters.values())
-        values = [scale.values[scale.code(answer)] for answer in answers]
-        columns = [
-            Column(
-                "Votes",
-                [f"{len(names)} × {answer}" for answer, names in explained.voters.items()],
-                chip=lambda at: weight_colour(values[at]),
-            ),
-            Column("From", [", ".join(names) for names in voters]),
-        ]
-        self.table.show_columns(columns, answers)
+        voters = explained.voters
+        lines = [f"{len(names)} × {answer}: {', '.join(names)}" for answer, names in voters.items()]
+        colours = [weight_colour(scale.values[scale.code(answer)]) for answer in voters]
+        self.table.show_columns([Column("Who said what", lines, chip=colours.__getitem__)])
         self._show_standing(proposal, link)
 
     def _show_standing(self, proposal: Proposal, link: LinkKey) -> None:

@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QToolButton, QToolTip
+from PySide6.QtWidgets import QApplication, QToolButton, QToolTip
 
 import fcmstudio as fs
 from fcmstudio.gui.panels.experts.opinions import OpinionsPane
@@ -31,7 +31,7 @@ def pane(studio):
 
 def press(grid, keys):
     for key in keys:
-        target = grid.focusWidget() or grid
+        target = QApplication.activePopupWidget() or grid.focusWidget() or grid
         QTest.keyClick(target, Qt.Key.Key_Return if key == "\n" else key)
         settle()
 
@@ -57,6 +57,13 @@ def test_link_by_link_by_keyboard_alone(either_size, studio, pane):
     studio.trigger("undo")
     settle()
     assert cell_text(pane.grid, 1, 1) == "none"
+
+
+def test_one_enter_takes_a_term_while_completions_are_listed(studio, pane):
+    click_cell(pane.grid, 0, 1)
+    press(pane.grid, "pos\n")
+    assert voters(studio, "Rain", "Crops") == {"positive": ["Expert 1", "Expert 2"]}
+    assert pane.grid.currentIndex().row() == 1
 
 
 def test_one_experts_grid_rates_links_that_the_map_lacks(studio, pane):

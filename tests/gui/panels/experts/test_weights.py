@@ -36,7 +36,7 @@ def test_the_selected_link_is_explained_under_either_method(studio):
     studio.selection.select(links=[(0, 1)])
     link = studio.find(LinkPane)
     assert (link.title.text(), link.weight.text()) == ("Rain → Crops", "+0.250")
-    assert [cell_text(link.table, 1, column) for column in (0, 1)] == ["1 × positive", "Expert 1"]
+    assert cell_text(link.table, 1, 0) == "1 × positive: Expert 1"
     choose(named(studio.find(CombinationPane), "method"), "Fuzzy")
     assert link.weight.text() == "+0.385"
     assert [mark.name for mark in link.plot.chart.marks][:3] == ["none", "positive", "combined"]
