@@ -143,7 +143,7 @@ def _report(drawn: analysis.Uncertainty, entry: MapEntry) -> Report:
         ],
     )
     chart = Chart(
-        f"Uncertainty of {nominal.scenario.name}",
+        f"Uncertainty of {nominal.scenario.name}, {draws}",
         replace(CHANGE_AXIS, label=f"Change from baseline: median and {interval} interval"),
         concept_axis(shown, charted),
         [bars] if len(charted) else [],
