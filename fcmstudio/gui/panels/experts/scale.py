@@ -95,7 +95,7 @@ class ScalePane(Pane):
             self.probe,
         )
         self.dependants = DependantsPane(studio)
-        tables = row((self.table, 9), (self.dependants, 5), spacing=8)
+        tables = row((self.table, 15), (self.dependants, 8), spacing=8)
         self.setLayout(column(tools, self.reading, (self.plot, 4), (tables, 3), margin=8))
 
     @property
