@@ -1,5 +1,6 @@
 """Text as files hold it: its encoding, and the names written in it."""
 
+import math
 import re
 import unicodedata
 
@@ -30,13 +31,17 @@ _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff\ud800-\udfff]")
 def encoding_of(content: bytes, file: str) -> str:
     from charset_normalizer import from_bytes
 
-    match = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if match is None:
+    # By default the library scores how messy each reading looks, and takes valid UTF-8 with
+    # minus signs among digits for Windows-1252. So any valid reading counts, in this order.
+    usual = ["utf_8", "utf_16", "cp1252"]
+    matches = from_bytes(content, steps=1, threshold=math.inf, cp_isolation=usual)
+    valid = [name for match in matches for name in match.could_be_from_charset]
+    if not valid:
         raise FormatError(
             f"“{file}” is not a workbook, nor text in UTF-8, UTF-16 or Windows-1252. "
-            "If it is text, save it as UTF-8 or choose its encoding."
+            "If it is text, save it as UTF-8, or choose its encoding in the import preview."
         )
-    return match.encoding
+    return min(valid, key=usual.index)
 
 
 def decoded(content: bytes, encoding: str, file: str) -> str:

@@ -138,13 +138,17 @@ class EdgeListReader:
             elif (source or target) and strength(self._cell(row, "weight")):
                 lacking = "target" if source else "source"
                 self._remark(problems, f"This link has no {lacking}.", row, lacking)
-            elif (source or target) and not after_gap:
+            elif (source or target) and not after_gap and not self._is_remark(row):
                 lone.append((self._participant(row, name, required=False), row))
         for participant, row in lone:
             if participant:
                 by_map.setdefault(participant, []).append(row)
         limits.MAPS.check(len(by_map), sheet.place())
         return {participant: sorted(rows) for participant, rows in by_map.items()}
+
+    def _is_remark(self, row: int) -> bool:
+        """A last line of text that has none of the table's separators."""
+        return row == len(self._sheet.rows) - 1 and len(self._sheet.rows[row]) == 1
 
     def _is_total(self, row: int) -> bool:
         ends = self._cell(row, "source"), self._cell(row, "target")

@@ -61,7 +61,7 @@ class _Attributes:
 
 def _drawing(data: Element) -> dict[str, str]:
     """The label and the centre that yEd keeps with a shape."""
-    values = {}
+    values: dict[str, str] = {}
     for element in data.iter():
         kind, text = local_name(element), (element.text or "").strip()
         if kind in ("NodeLabel", "EdgeLabel") and text:

@@ -13,7 +13,7 @@ from ..tables import Sheet, parse_number
 from ..text import clean_name, name_key
 from .draft import Cell, Draft, add_remark, quoted, strength
 from .headings import concept_role, is_summary
-from .matrix_search import Corner, pair_names, unlabelled_rows
+from .matrix_search import Corner, dotted, headings, pair_names, unlabelled_rows
 from .report import Area, ImportOptions, Reading, Remark
 
 _NO_LINK = frozenset(["", "0", "0.0", "0.00", "0,0", "0,00"])
@@ -24,15 +24,8 @@ class MatrixReader:
     def __init__(self, sheet: Sheet, corner: Corner, options: ImportOptions) -> None:
         self._sheet, self._corner, self._options = sheet, corner, options
         self._reading = Reading(sheet, "Matrix")
-        # Under a header without a corner cell, each column is one to the right of its name.
-        self._offset = int(corner.first_column == corner.labels)
-        header = sheet.rows[corner.header]
-        self._first = corner.first_column + self._offset
-        self._headings = {
-            at + self._offset: text
-            for at, text in enumerate(header)
-            if text and at >= corner.first_column
-        }
+        self._first = corner.first_column
+        self._headings = headings(sheet, corner)
         self._labels: dict[int, str] = {}
         #: For a row whose name was split at its commas, how far its weights were pushed.
         self._shifts: dict[int, int] = {}
@@ -40,6 +33,8 @@ class MatrixReader:
         self._concepts: list[tuple[int | None, int | None]] = []
         self._detail_columns: dict[int, str] = {}
         self._start_row: int | None = None
+        self._lone_columns: list[int] = []
+        self._lone_rows: list[int] = []
 
     def _note(self, text: str, row: int | None, column: int | None) -> None:
         add_remark(self._reading.notes, Remark(text, row, column))
@@ -54,7 +49,8 @@ class MatrixReader:
             self._pair_by_position()
         else:
             self._pair_by_name(self._corner.labels, monitor)
-        texts, cells = zip(*map(self._name, self._concepts), strict=True)
+        named = list(map(self._name, self._concepts))
+        texts, cells = [text for text, _ in named], [cell for _, cell in named]
         draft = Draft(self._reading, self._options, texts, cells)
         self._read_weights(draft, monitor)
         self._reading.entries.append(MapEntry(draft.finish(name)))
@@ -74,7 +70,7 @@ class MatrixReader:
         heading = self._headings.get(-1 if column is None else column, "")
         label = self._labels.get(-1 if row is None else row, "")
         if label and clean_name(label).casefold() != clean_name(heading).casefold():
-            if heading and "." not in heading and heading != f"X{label}":
+            if heading and heading not in (dotted(label), dotted(f"X{label}")):
                 text = f"The row {quoted(label)} was matched with the column {quoted(heading)}."
                 self._note(text, row, self._corner.labels)
             return label, (row, self._corner.labels)
@@ -107,12 +103,14 @@ class MatrixReader:
         self._concepts = sorted(paired.items())
         if len(paired) > 1 and (gap := self._gap_after(max(paired.values()))) is not None:
             rows = [row for row in rows if row < gap] if self._all_paired(paired) else rows
-        self._settle_columns(list(paired.values()))
         monitor.check()
         used = set(paired.values())
         for row in rows:
+            monitor.check()
             if row not in used:
                 self._settle_row(row, label_column)
+        self._settle_columns(sorted([*used, *self._lone_rows]))
+        self._settle_unmatched()
         self._check_ends(sorted(used))
 
     def _gap_after(self, row: int) -> int | None:
@@ -152,6 +150,7 @@ class MatrixReader:
             at: at + step
             for at in range(self._first, len(self._sheet.rows[self._corner.header]))
             if at not in self._headings
+            and at != self._corner.labels
             and at + step not in self._labels
             and at + step > self._corner.header
             and at <= max(paired) + 50
@@ -163,7 +162,7 @@ class MatrixReader:
         """Whether a last, nameless row and column belong to the matrix, and are not its sums."""
         rows = self._sheet.rows
         row = rows[column + step] if column + step < len(rows) else ()
-        return len(row) > column and "" in row[self._first : column + 1] and self._offset == 0
+        return len(row) > column and "" in row[self._first : column + 1]
 
     def _refuse_repeats(self, paired: dict[int, int]) -> None:
         """Rows in another order cannot be told apart if they have one name."""
@@ -191,27 +190,27 @@ class MatrixReader:
         """Decide about each column that has no row."""
         header = self._corner.header
         used = {column for column, _ in self._concepts if column is not None}
-        last = max(used, default=self._first)
+        last = max(used or self._headings)
         width = max((len(self._sheet.rows[row]) for row in rows), default=0)
         beside = False
-        for column in range(self._first, max(width, max(self._headings) + 1)):
-            if column in used:
+        for column in range(max(width, max(self._headings) + 1)):
+            if column in used or column == self._corner.labels:
                 continue
-            heading = self._headings.get(column, "")
+            heading = self._sheet.cell(header, column - self._corner.offset)
             cells = [cell for row in rows if (cell := self._cell(row, column))]
             numbers = sum(parse_number(cell) is not None for cell in cells)
             if not heading and not cells:
                 beside = beside or column > last
             elif role := concept_role(heading):
                 self._detail_columns[column] = role
-            elif beside or is_summary(heading) or 2 * numbers < len(cells):
+            elif beside or column < self._first or is_summary(heading) or 2 * numbers < len(cells):
                 self._note(f"Left out the column {quoted(heading or cells[0])}.", header, column)
             elif not heading:
                 row = next(row for row in rows if self._cell(row, column))
                 text = f"{quoted(cells[0])} is in a column with no name. Its row may have slipped."
                 self._problem(text, row, column)
             else:
-                self._unmatched(f"The column {quoted(heading)} has no row", column, None)
+                self._lone_columns.append(column)
 
     def _settle_row(self, row: int, label_column: int) -> None:
         """Decide about a row that has no column. Those left alone are listed as left out."""
@@ -223,15 +222,24 @@ class MatrixReader:
         elif not label:
             self._problem("This row has weights but no name.", row, label_column)
         else:
-            self._unmatched(f"The row {quoted(label)} has no column", None, row)
+            self._lone_rows.append(row)
 
-    def _unmatched(self, finding: str, column: int | None, row: int | None) -> None:
-        cell = (self._corner.header, column) if row is None else (row, self._corner.labels)
-        if self._options.keep_unmatched:
-            self._concepts.append((column, row))
-            self._note(f"{finding} of that name, and was kept as a concept.", *cell)
-        else:
-            self._problem(f"{finding} of that name.", *cell, "keep_unmatched")
+    def _settle_unmatched(self) -> None:
+        columns, rows, way = self._lone_columns, self._lone_rows, self._options.unmatched
+        can_pair = len(columns) == len(rows)
+        if can_pair and way == "pair":
+            self._concepts = sorted([*self._concepts, *zip(columns, rows, strict=True)])
+            return
+        lone = [(column, None) for column in columns] + [(None, row) for row in rows]
+        for concept in lone:
+            name, cell = self._name(concept)
+            side, other = ("column", "row") if concept[1] is None else ("row", "column")
+            finding = f"The {side} {quoted(name)} has no {other} of that name"
+            if way == "keep":
+                self._concepts.append(concept)
+                self._note(f"{finding}, and was kept as a concept.", *cell)
+            else:
+                self._problem(f"{finding}.", *cell, "pair" if can_pair else "keep")
 
     def _check_ends(self, rows: list[int]) -> None:
         """A text file that was cut short ends in the middle of a row."""

@@ -15,7 +15,7 @@ from .draft import strength
 from .headings import concept_role, is_summary
 
 _ROWS_SEARCHED = 60
-_LABEL_COLUMNS_SEARCHED = 8
+_LABEL_COLUMNS_SEARCHED = 10
 
 
 class Corner(NamedTuple):
@@ -23,14 +23,20 @@ class Corner(NamedTuple):
     #: The column of row labels; None if the rows have none.
     labels: int | None
     first_column: int
+    #: 1 where the header has no corner cell, as R's write.table leaves it.
+    offset: int = 0
 
 
 def _key(text: str) -> str:
     return text if parse_number(text) is not None else name_key(text) or text
 
 
+def dotted(text: str) -> str:
+    return re.sub(r"\W", ".", text)
+
+
 def _as_r_writes(text: str) -> str:
-    """R puts an X before a name that does not start with a letter, and a dot after a keyword."""
+    """R puts an X before a name that does not start with a letter."""
     return name_key(text if text[0].isalpha() else "X" + text)
 
 
@@ -40,7 +46,7 @@ def pair_names(columns: dict[int, str], rows: dict[int, str]) -> dict[int, int]:
         (str, str),
         (clean_name, clean_name),
         (lambda text: clean_name(text).casefold(),) * 2,
-        (lambda text: re.sub(r"\W", ".", text),) * 2,
+        (dotted, dotted),
         (name_key, name_key),
         (name_key, _as_r_writes),
         # R and pandas number a repeated column name.
@@ -67,10 +73,10 @@ def find_corner(sheet: Sheet, monitor: Monitor) -> Corner | None:
     if not top:
         return None
     body = list(islice(sheet.filled_rows(), limits.CONCEPTS.most + _ROWS_SEARCHED))
-    starts = {next(at for at, cell in enumerate(row) if cell) for _, row in top}
-    label_columns = sorted({at + step for at in starts for step in range(3)})
+    if _is_plain(body):
+        return Corner(top[0][0], 0, 1)
     best, best_score = None, 0
-    for column in label_columns[:_LABEL_COLUMNS_SEARCHED]:
+    for column in _label_columns(top):
         last_row_of: dict[str, int] = {}
         labels = {row[column]: index for index, row in body if column < len(row) and row[column]}
         for label, index in labels.items():
@@ -80,24 +86,49 @@ def find_corner(sheet: Sheet, monitor: Monitor) -> Corner | None:
             monitor.check()
             if len(row) - row.count("") <= best_score:
                 continue
-            first = column if _lacks_corner(sheet, index, column) else column + 1
-            names = [cell for cell in row[first:] if cell]
+            corner = _corner(sheet, index, column)
+            names = list(headings(sheet, corner).values())
             distinct = set(names)
             shared = {name for name in distinct if last_row_of.get(_key(name), -1) > index}
             if len(shared) > best_score and _is_header(names, shared, labels, index):
-                best, best_score = Corner(index, column, first), len(shared)
+                best, best_score = corner, len(shared)
     return best or _unlabelled(sheet, top)
 
 
-def _lacks_corner(sheet: Sheet, header: int, column: int) -> bool:
-    """R's write.table starts the header above the row labels, one cell to the left."""
+def _is_plain(rows: list[tuple[int, Row]]) -> bool:
+    """An empty corner, and the same names in the same order, leave no doubt whatever the names."""
+    header, labels = rows[0][1], tuple(row[0] for _, row in rows[1:])
+    return bool(labels) and header[: len(labels) + 1] == ("", *labels)
+
+
+def _label_columns(top: list[tuple[int, Row]]) -> list[int]:
+    """Labels stand at the start of their rows, perhaps after a code or a group, or at the end."""
+    columns: set[int] = set()
+    for _, row in top:
+        filled = [at for at, cell in enumerate(row) if cell]
+        columns.update(range(filled[0], filled[0] + 3))
+        if strength(row[filled[-1]]) is None:
+            columns.add(filled[-1])
+    return sorted(columns)[:_LABEL_COLUMNS_SEARCHED]
+
+
+def _corner(sheet: Sheet, header: int, column: int) -> Corner:
+    row, corner = sheet.rows[header], sheet.cell(header, column)
     below = sheet.rows[header + 1] if header + 1 < len(sheet.rows) else ()
-    corner = sheet.cell(header, column)
-    return (
-        len(below) == len(sheet.rows[header]) + 1
-        and bool(corner)
-        and name_key(corner) == name_key(sheet.cell(header + 1, column))
-    )
+    if len(below) == len(row) + 1 and corner and _key(corner) == _key(below[column]):
+        return Corner(header, column, column + 1, offset=1)
+    if any(cell and not _is_extra(cell) for cell in row[column + 1 :]) or column == 0:
+        return Corner(header, column, column + 1)
+    return Corner(header, column, 0 if sum(map(bool, row[:column])) > 1 else column + 1)
+
+
+def headings(sheet: Sheet, corner: Corner) -> dict[int, str]:
+    """The name of each column that could hold weights."""
+    return {
+        at: text
+        for at, text in enumerate(sheet.rows[corner.header], corner.offset)
+        if text and at >= corner.first_column and at != corner.labels
+    }
 
 
 def _is_header(names: list[str], shared: set[str], labels: dict[str, int], header: int) -> bool:
@@ -109,6 +140,8 @@ def _is_header(names: list[str], shared: set[str], labels: dict[str, int], heade
     # The first lines of a list of links repeat names too, but have weights among them.
     weights = sum(name not in shared and strength(name) is not None for name in names)
     below = sum(row > header for row in labels.values())
+    if len(shared) == 1 and below > 2:
+        return False
     return not weights and 2 * len(shared) >= min(len(set(names)), below)
 
 
@@ -120,21 +153,36 @@ def _is_extra(heading: str) -> bool:
     return bool(concept_role(heading)) or is_summary(heading)
 
 
-def _are_weights(cells: Iterable[str]) -> bool:
+def are_weights(cells: Iterable[str]) -> bool:
     filled = [cell for cell in cells if not is_missing(cell)]
     return 2 * sum(strength(cell) is not None for cell in filled) >= len(filled)
 
 
 def _unlabelled(sheet: Sheet, top: list[tuple[int, Row]]) -> Corner | None:
     """A row of names above exactly as many rows of numbers."""
+    widest = 0
     for index, row in top:
         columns = [at for at, cell in enumerate(row) if cell and not _is_extra(cell)]
-        if len(columns) < 2 or any(strength(row[at]) is not None for at in columns[:1]):
+        is_widest, widest = len(columns) > widest, max(widest, len(columns))
+        below = range(index + 1, index + 3)
+        if len(columns) > 2 and not are_weights(sheet.cell(each, columns[0]) for each in below):
+            columns.pop(0)  # the corner
+        if len(columns) < 2:
+            continue
+        numbered = [row[at] for at in columns] == [str(at + 1) for at in range(len(columns))]
+        if strength(row[columns[0]]) is not None and not (numbered and is_widest):
             continue
         rows = unlabelled_rows(sheet, index, columns)
-        if len(rows) == len(columns) and all(
-            _are_weights(sheet.cell(each, at) for each in rows) for at in columns[:3]
+        if len(rows) != len(columns) or not all(
+            are_weights(sheet.cell(each, at) for each in rows) for at in columns[:3]
         ):
+            continue
+        # Labels that match no column are a problem to settle, not a reason to go by position.
+        for at in (columns[0] - 1, columns[-1] + 1):
+            labels = {sheet.cell(each, at) for each in rows}
+            if len(labels - {""}) == len(rows) and not _is_extra(sheet.cell(index, at)):
+                return Corner(index, at, columns[0])
+        if not numbered:
             return Corner(index, None, columns[0])
     return None
 

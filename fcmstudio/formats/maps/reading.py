@@ -18,6 +18,7 @@ from ..tables.sheet import Origin
 from ..tables.sources import SUFFIXES as TABLE_SUFFIXES
 from ..tables.sources import WORKBOOK_SIGNATURES, pasted_bytes, sheets_from_bytes
 from ..text import clean_name, decoded, encoding_of
+from .draft import quoted
 from .mental_modeler import parse_json, read_mmp
 from .report import ImportOptions, Reading, Remark
 from .xml_trees import local_name, parse_xml
@@ -34,14 +35,15 @@ _XML_MAP = re.compile(r"<(\w+:)?(mentalmodeler|graphml)\b|<!ENTITY", re.IGNORECA
 _JSON = re.compile(r'[\s\ufeff]*\{\s*("|\}|$)')
 _REMEDIES = {
     "scale": " If the weights are on another scale, rescale them (scale=).",
-    "keep_unmatched": " Correct the name, or keep it as a concept (keep_unmatched=True).",
+    "pair": ' Correct the name, or pair such rows and columns in order (unmatched="pair").',
+    "keep": ' Correct the name, or keep it as a concept (unmatched="keep").',
 }
 
 
 def read_entries(paths: Paths, *, monitor: Monitor = UNWATCHED, **options: Any) -> list[MapEntry]:
     """The maps in a file, several files or a folder, each with its dynamics and scenarios.
 
-    The options are those of ``ImportOptions``: ``swap``, ``scale``, ``keep_unmatched`` and
+    The options are those of ``ImportOptions``: ``swap``, ``scale``, ``unmatched`` and
     ``encoding``. The first problem is raised; ``examine_maps`` lists all, and what was left out.
     """
     return settled(examine_maps(paths, monitor=monitor, **options))
@@ -177,7 +179,9 @@ def _examine(content: bytes, file: str, options: ImportOptions, monitor: Monitor
 
             return [read_graphml(root, origin, options, building)]
         if file.lower().endswith((".mmp", ".graphml")) and start:
-            raise origin.error(f"it should start as XML or JSON does, not with “{start[:20]}”.")
+            raise origin.error(
+                f"it should start as XML or JSON does, not with {quoted(start[:20])}."
+            )
     from .sheets import read_sheet
 
     sheets = sheets_from_bytes(content, file, encoding=encoding, monitor=parsing)

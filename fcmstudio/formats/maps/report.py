@@ -21,13 +21,14 @@ class ImportOptions(Settings, frozen=True):
         float,
         Setting("Divide weights by", "3 turns weights from −3 to 3 into −1 to 1.", 1e-6, 1e9),
     ] = 1.0
-    keep_unmatched: Annotated[
-        bool,
+    unmatched: Annotated[
+        str,
         Setting(
-            "Keep unmatched rows and columns",
-            "A name that is only a row, or only a column, becomes a concept.",
+            "Unmatched names",
+            "For a matrix with a row or a column whose name is not on the other side.",
+            choices={"refuse": "Are a problem", "pair": "Pair up in order", "keep": "Are concepts"},
         ),
-    ] = False
+    ] = "refuse"
     encoding: Annotated[
         str | None,
         Setting(
@@ -44,7 +45,7 @@ class Remark(NamedTuple):
     text: str
     row: int | None = None
     column: int | None = None
-    #: The import option that would settle it, if there is one.
+    #: What would settle it: "scale", or "pair" or "keep" for unmatched names.
     remedy: str = ""
 
     @property

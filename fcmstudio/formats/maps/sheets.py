@@ -9,7 +9,7 @@ from ..tables import Sheet
 from .draft import add_remark, quoted
 from .edge_list import Columns, EdgeListReader, find_columns, guess_columns
 from .matrix import MatrixReader
-from .matrix_search import Corner, find_corner
+from .matrix_search import Corner, are_weights, find_corner, headings
 from .report import ImportOptions, Reading, Remark
 
 _DEFAULT_NAME = re.compile(r"(sheet|tabelle|feuil|feuille|hoja|blad|ark|foglio|planilha) ?1?", re.I)
@@ -37,11 +37,13 @@ def _are_concepts(sheet: Sheet, columns: Columns, corner: Corner) -> bool:
     """Whether the words that look like an edge list's header belong to a matrix."""
     if corner.labels is None or columns.header is None:
         return False
-    if columns.header != corner.header:
-        # Such as "From" and "To" written beside and above the names.
-        return abs(columns.header - corner.header) == 1 and columns.header < corner.header
+    if columns.header != corner.header and "weight" in columns.roles:
+        return False
     labels = {sheet.cell(row, corner.labels) for row in range(corner.header + 1, len(sheet.rows))}
-    names = [text for text in sheet.rows[corner.header][corner.first_column :] if text]
+    names = list(headings(sheet, corner).values())
+    below = (sheet.cell(row, columns.roles["target"]) for row in range(columns.header + 1, 60))
+    if columns.header == corner.header and not are_weights(below):
+        return False
     return sum(name in labels for name in names) >= max(2, len(names) - 1)
 
 

@@ -14,7 +14,7 @@ _TRUTHS = {
 }
 _MINUS_SIGNS = str.maketrans("−–—‐‑", "-----")
 _NUMBER = re.compile(
-    r"(?P<sign>[-+]?) ?[$€£¥]? ?(?P<digits>[.,]?\d[\d.,' ]*?)(?P<power>[eE][-+]?\d+)?"
+    r"[$€£¥]? ?(?P<sign>[-+]?) ?[$€£¥]?(?P<digits>[.,]?\d[\d.,' ]*?)(?P<power>[eE][-+]?\d+)?"
     r" ?(?P<unit>[%$€£¥]?)",
     re.ASCII,
 )

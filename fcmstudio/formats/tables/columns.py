@@ -107,8 +107,8 @@ class NumberColumn:
 class TextColumn:
     is_text = True
 
-    def __init__(self, position: int) -> None:
-        self._position = position
+    def __init__(self, position: int, decimal: str) -> None:
+        self._position, self._decimal = position, decimal
         self._codes = {"": 0}
         self._parts: list[Ints] = []
 
@@ -120,12 +120,31 @@ class TextColumn:
     def is_empty(self) -> bool:
         return len(self._codes) == 1
 
+    def _measurements(self, texts: list[str], monitor: Monitor) -> tuple[str, Floats] | None:
+        """The unit and the numbers, if every cell is a number with one unit, such as "7 mm"."""
+        unit = next(filter(None, texts), "").rpartition(" ")[2]
+        if any(map(str.isdigit, unit[:1])):
+            return None
+        numbers = np.full(len(texts), np.nan)
+        for index, text in enumerate(texts):
+            monitor.check()
+            if text:
+                figure, _, ending = text.rpartition(" ")
+                number = parse_number(figure, self._decimal) if ending == unit else None
+                if number is None or ("," in figure and not self._decimal):
+                    return None
+                numbers[index] = number
+        return (unit, numbers) if unit else None
+
     def finish(self, name: str, notes: list[str], monitor: Monitor) -> Column:
         codes = np.concatenate(self._parts)
         # "None" and "-" may well be the names of classes.
         texts = ["" if text in ("NA", "N/A", "#N/A", "NaN") else text for text in self._codes]
         if blanks := np.count_nonzero(np.array([not text for text in texts])[codes]):
             notes.append(f"“{name}” has {count(int(blanks), 'cell')} with no value.")
+        if measured := self._measurements(texts, monitor):
+            notes.append(f"“{name}” was read as numbers, without the unit “{measured[0]}”.")
+            return Column(name, "number", measured[1][codes], self._position)
         readings = date_readings(texts, monitor) if any(texts) else []
         if len(readings) == 1:
             return Column(name, "date", readings[0][codes], self._position)

@@ -19,7 +19,7 @@ from .columns import NumberColumn, TextColumn
 from .outline import find_outline, footer_length
 from .sheet import Origin, Row, column_letters
 from .sources import Source, open_sources, pasted_bytes
-from .table import Table
+from .table import Column, Table
 
 _HEAD_ROWS = 200
 
@@ -147,7 +147,7 @@ class _Reading:
             raise self._origin.error("there are column names, but no rows of data.")
         notes = self._layout_notes()
         names: set[str] = set()
-        columns = []
+        columns: list[Column] = []
         for position, column in enumerate(self._columns):
             monitor.check()
             given = clean_name(self._header[position]) if position < len(self._header) else ""
@@ -187,7 +187,7 @@ class _Reading:
 
     def _gather(self, monitor: Monitor) -> None:
         self._columns = [
-            TextColumn(at) if at in self._text_columns else self._number_column(at)
+            TextColumn(at, self._decimal) if at in self._text_columns else self._number_column(at)
             for at in range(self._width)
         ]
         self._rows: list[Ints] = []

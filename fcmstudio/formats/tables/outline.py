@@ -61,7 +61,7 @@ def find_outline(head: Sequence[Row], header: bool | None) -> Outline:
         if words and words >= values and _filled(row) > widest_data and 2 * _filled(row) >= usual:
             best = 0 if found is None else len(set(head[found]) - {""})
             after_gap = index > 0 and not any(head[index - 1])
-            if width > best or (width == best and after_gap and not values):
+            if width > best or (width == best and after_gap and not any(map(_starts_number, row))):
                 found, first_data = index, None
         elif values and (not words or _filled(row) >= usual):
             first_data = index if first_data is None else first_data

@@ -2,9 +2,7 @@
 
 import datetime
 import io
-import re
-import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 
@@ -19,9 +17,8 @@ from python_calamine import (
 from ...engine import limits
 from ...engine.errors import FCMError, FormatError
 from ...engine.monitor import Cancelled, Monitor
+from .extents import check_zipped_workbook
 from .sheet import BLOCK_CELLS, Origin, Row
-
-_FILLED_CELL = re.compile(rb' r="([A-Z]{1,7})(\d{1,10})"[^<>/]*>')
 
 
 class WorkbookSheet:
@@ -40,7 +37,7 @@ class WorkbookSheet:
                 return
             height, width = sheet.end[0] + 1, sheet.end[1] + 1
             limits.CELLS.check(height * width, self.origin.place())
-            rows = sheet.iter_rows(preserve_errors=True)
+            rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
             done = 0
             while block := list(islice(rows, BLOCK_CELLS // 4 // width + 1)):
                 done += len(block)
@@ -52,7 +49,7 @@ class WorkbookSheet:
 def workbook_sheets(content: bytes, file: str, monitor: Monitor) -> list[WorkbookSheet]:
     with _explained(file):
         if content.startswith(b"PK"):
-            _check_unpacked_size(content, file, monitor)
+            check_zipped_workbook(content, file, monitor)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
         return [
             WorkbookSheet(
@@ -76,34 +73,6 @@ def _explained(file: str) -> Iterator[None]:
         raise FormatError(
             f"“{file}” is damaged, cut short, or not a workbook ({error})."
         ) from error
-
-
-def _check_unpacked_size(content: bytes, file: str, monitor: Monitor) -> None:
-    """The library sets memory aside for a sheet's whole extent, and ends the process if it can't.
-
-    So one stray value in a far corner has to be found before it looks.
-    """
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        parts = archive.infolist()
-        limits.FILE_BYTES.check(sum(part.file_size for part in parts), f"“{file}”, unpacked,")
-        for part in parts:
-            if "worksheets/" not in part.filename:
-                continue
-            height = width = 0
-            with archive.open(part) as stream:
-                tail = b""
-                while chunk := stream.read(400_000):
-                    monitor.check()
-                    if found := _FILLED_CELL.findall(tail + chunk):
-                        letters, numbers = map(set, zip(*found, strict=True))
-                        height = max(height, *map(int, numbers))
-                        width = max(width, *map(_column_number, letters))
-                        limits.CELLS.check(height * width, f"A sheet of “{file}”")
-                    tail = chunk[-200:]
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters)))
 
 
 def _text(value: object) -> str:

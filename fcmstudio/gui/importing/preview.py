@@ -5,19 +5,16 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QDialog, QSplitter, QWidget
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtWidgets import QDialog, QWidget
 
 from ...engine.phrases import count
 from ...formats.maps import ImportOptions, Reading, Remark
-from ..drawing import MapPreview
 from ..jobs import Job
 from ..widgets import (
     Banner,
-    Choice,
     Column,
     DataTable,
-    EmptyState,
     JobBar,
     SettingsForm,
     button,
@@ -28,7 +25,7 @@ from ..widgets import (
 )
 from .choices import Choices, suggested_scale
 from .notes import source_name
-from .sheet_grid import SheetGrid
+from .reading_view import ReadingView
 
 _SIZE = QSize(1240, 680)
 _SIDE_WIDTH = 290
@@ -66,7 +63,7 @@ class ImportPreview(QDialog):
         self._job = Job(self)
         self._build()
         self._show_all()
-        self._go_to_remark([0])
+        QTimer.singleShot(0, self, lambda: self._pick_source([self._shown]))  # once laid out
 
     def _build(self) -> None:
         self._sources = named(DataTable("Sheets and files"), "import_sources")
@@ -77,25 +74,10 @@ class ImportPreview(QDialog):
         side = _holder((self._source_list, 100), label("How to read", "heading"), self._form, None)
         side.setFixedWidth(_SIDE_WIDTH)
 
-        self._grid = SheetGrid(self._correct)
-        self._grid_title = label(role="heading")
-        key = label("Shaded cells are used. Type over a cell to correct it here.", "muted", True)
-        self._cells = _holder(self._grid_title, (self._grid, 1), key)
-        self._map, self._map_title = named(MapPreview(), "import_map"), label(role="heading")
-        self._map_state = EmptyState(self._map, "graph-outline")
-        self._which_map = named(Choice(), "import_which_map", "Map to show")
-        self._which_map.edited.connect(self._show_map)
-        views = QSplitter(childrenCollapsible=False, handleWidth=12)
-        views.addWidget(self._cells)
-        views.addWidget(_holder(row(self._map_title, None, self._which_map), (self._map_state, 1)))
-        views.setSizes([500, 400])
-
-        self._remarks = named(DataTable("Problems and notes"), "import_remarks")
-        self._remarks.picked.connect(self._go_to_remark)
-        self._remarks.setFixedHeight(132)
+        self._view = ReadingView(self._correct)
         self._verdict = named(Banner(), "import_verdict")
         progress = JobBar(self._job, self._read_again)
-        main = column(self._verdict, (views, 1), self._remarks)
+        main = column(self._verdict, (self._view, 1))
         self._import = button("Import", self._accept, primary=True, name="import_maps_button")
         buttons = row((progress, 100), None, button("Cancel", self.reject), self._import)
         self.setLayout(column((row(side, (main, 1), spacing=16), 1), buttons, margin=14))
@@ -138,57 +120,13 @@ class ImportPreview(QDialog):
         )
         self._sources.select_keys([self._shown])
         self._source_list.setVisible(len(readings) > 1)
-        self._show_reading()
+        self._view.show_reading(readings[self._shown], self._problems(self._shown))
         self._show_verdict()
 
     def _status_colour(self, index: int) -> str:
         return (
             "error" if self._problems(index) else "good" if self._readings[index].kind else "faint"
         )
-
-    def _show_reading(self) -> None:
-        reading = self._readings[self._shown]
-        if reading.sheet:
-            self._grid.show_reading(
-                replace(reading, problems=self._problems(self._shown)), reading.sheet
-            )
-        self._cells.setVisible(reading.sheet is not None)
-        self._grid_title.setText(reading.kind or "Cells")
-        self._which_map.show_options(enumerate(entry.map.name for entry in reading.entries))
-        self._which_map.setVisible(len(reading.entries) > 1)
-        self._show_map(self._which_map.value or 0)
-        remarks = reading.problems + reading.notes
-        open_problems = set(self._problems(self._shown))
-        kinds = [
-            "Problem"
-            if each in open_problems
-            else "Left out"
-            if place < len(reading.problems)
-            else "Note"
-            for place, each in enumerate(remarks)
-        ]
-        self._remarks.show_columns(
-            [
-                Column(
-                    "Kind", kinds, chip=lambda at: "error" if kinds[at] == "Problem" else "faint"
-                ),
-                Column("Cell", [each.where for each in remarks]),
-                Column("What was found", [each.text for each in remarks]),
-            ]
-        )
-        self._remarks.setVisible(bool(remarks))
-
-    def _show_map(self, which: int) -> None:
-        entries = self._readings[self._shown].entries
-        if not entries:
-            self._map_title.setText("Map")
-            self._map_state.show_empty("No map was found here.")
-            return
-        shown = entries[min(which, len(entries) - 1)].map
-        sizes = count(len(shown.concepts), "concept"), count(len(shown.links), "link")
-        self._map_title.setText(", ".join(sizes))
-        self._map_state.show_content()
-        self._map.show_map(shown)
 
     def _show_verdict(self) -> None:
         ticked = self._ticked()
@@ -199,7 +137,7 @@ class ImportPreview(QDialog):
         if troubled:
             self._show_trouble(self._shown if self._shown in troubled else troubled[0])
         elif maps:
-            self._verdict.say("Ready to import. Check that the arrows point the right way.", "good")
+            self._verdict.say("Ready to import.", "good")
         else:
             self._verdict.say("No map is chosen.")
 
@@ -214,20 +152,14 @@ class ImportPreview(QDialog):
         elif first.remedy == "scale":
             scale = suggested_scale([self._readings[each] for each in self._ticked()])
             offer = f"Divide all weights by {scale:,g}", partial(self._change, scale=scale)
-        elif first.remedy == "keep_unmatched":
-            offer = "Keep as concepts", partial(self._change, keep_unmatched=True)
+        elif first.remedy:
+            action = "Pair them in order" if first.remedy == "pair" else "Keep as concepts"
+            offer = action, partial(self._change, unmatched=first.remedy)
         elif reading.entries:
             offer = f"Leave out {count(len(problems), 'problem')}", partial(self._waive, index)
         elif len(self._readings) > 1:
             offer = "Leave out", partial(self._tick, index, False)
         self._verdict.say(text, "error", offer)
-
-    def _go_to_remark(self, places: list[int]) -> None:
-        reading = self._readings[self._shown]
-        remarks = reading.problems + reading.notes
-        if places and places[0] < len(remarks) and (remark := remarks[places[0]]).row is not None:
-            self._grid.scrollTo(self._grid.model().index(remark.row, remark.column or 0))
-            self._grid.go_to(remark.row, remark.column or 0)
 
     # Choosing
 
@@ -235,7 +167,7 @@ class ImportPreview(QDialog):
         if indexes:
             self._shown = indexes[0]
             self._show_all()
-            self._go_to_remark([0])
+            self._view.go_to_first_problem(self._problems(self._shown))
 
     def _tick(self, index: int, ticked: bool) -> None:
         (self._unticked.discard if ticked else self._unticked.add)(index)

@@ -1,0 +1,109 @@
+"""Reading and writing tables and maps."""
+
+import tempfile
+import threading
+import time
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+import fcmstudio as fs
+from fcmstudio.formats.table_export import write_table
+
+from .inputs import random_map
+from .measure import Row, best_time
+
+
+def longest_pause(work):
+    """The longest that another thread, such as the window's, is kept waiting."""
+    worker = threading.Thread(target=work)
+    longest, last = 0.0, time.perf_counter()
+    worker.start()
+    while worker.is_alive():
+        time.sleep(0.001)
+        now = time.perf_counter()
+        longest, last = max(longest, now - last), now
+    return longest
+
+
+def data_rows(folder):
+    values = np.random.default_rng(0).normal(size=(100_000, 10))
+    path = folder / "data.csv"
+    np.savetxt(path, values, "%.6f", ",")
+    tenth = path.read_text()
+    small = best_time(lambda: fs.read_table(path), 3)
+    yield Row("Read a 100,000 x 10 CSV", small)
+    path.write_text(tenth * 10)
+    baseline = best_time(lambda: np.loadtxt(path, delimiter=","), 2)
+    large = best_time(lambda: fs.read_table(path), 2)
+    yield Row("Read a 1,000,000 x 10 CSV", large, baseline, speedup=1 / 3)
+    yield Row("Ten times the rows, times the time", large / small, within=12, unit="x")
+    yield Row("Longest pause meanwhile", longest_pause(lambda: fs.read_table(path)), within=0.05)
+    for title, text in {
+        "with decimal commas": tenth.replace(",", ";").replace(".", ","),
+        "with a column of text": tenth.replace("\n", ",wet\n"),
+        "with blank cells": _gaps(tenth),
+    }.items():
+        path.write_text(text * 10)
+        yield Row(f"The same {title}", best_time(lambda: fs.read_table(path), 1), baseline, 1 / 3)
+    book = folder / "data.xlsx"
+    write_table(book, list("abcdefghij"), values[:30_000].tolist())
+    yield Row("Read a 30,000 x 10 workbook", best_time(lambda: fs.read_table(book), 1))
+    yield Row("Longest pause meanwhile", longest_pause(lambda: fs.read_table(book)), within=0.05)
+
+
+def _gaps(text):
+    lines = text.splitlines(keepends=True)
+    lines[::100] = [line[line.index(",") :] for line in lines[::100]]
+    return "".join(lines)
+
+
+def map_rows(folder):
+    for size in (100, 1_000):
+        placed = random_map(size).with_positions({at: (at, at) for at in range(size)})
+        for title, name, format in (
+            ("matrix", "m.csv", "matrix"),
+            ("edge list", "e.csv", "edges"),
+            (".mmp", "m.mmp", None),
+            ("GraphML", "m.graphml", None),
+        ):
+            path, what = folder / name, f"{title}, {size:,} concepts"
+            yield Row(f"Write {what}", best_time(partial(fs.write_map, placed, path, format), 2))
+            yield Row(f"Read {what}", best_time(partial(fs.read_map, path), 2), within=1)
+
+
+def window_rows(folder):
+    from PySide6.QtWidgets import QApplication, QDialog
+
+    from fcmstudio.gui import create_window
+    from fcmstudio.gui.importing import read_files
+
+    from ..gui.driving import settle
+
+    application = QApplication.instance() or QApplication([])
+    window = create_window()
+    window.show()
+
+    def bring(path, preview=False):
+        read_files(window.studio, [path], preview=preview)
+        settle()
+        if preview:
+            window.findChild(QDialog, "import_preview").reject()
+        else:
+            window.studio.trigger("undo")
+
+    for size in (20, 100, 1_000):
+        path = folder / f"{size}.csv"
+        fs.write_map(random_map(size), path)
+        work = f"a matrix of {size:,} concepts in the window"
+        yield Row(f"Import and lay out {work}", best_time(partial(bring, path), 2))
+        yield Row(f"Preview {work}", best_time(partial(bring, path, True), 2))
+    window.close()
+    application.processEvents()
+
+
+def rows():
+    with tempfile.TemporaryDirectory() as name:
+        for part in (data_rows, map_rows, window_rows):
+            yield from part(Path(name))

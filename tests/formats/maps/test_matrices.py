@@ -1,0 +1,173 @@
+import pytest
+
+import fcmstudio as fs
+from fcmstudio.formats.maps import examine_maps, maps_from_text
+
+from ..samples import LINKS, MATRIX, ROWS, links_of, open_document, saved, web_table, workbook
+
+HEAD, RAIN, CROP, CAFE = MATRIX.splitlines()
+
+
+def lines(*rows):
+    return "\n".join(rows) + "\n"
+
+
+SPELLINGS = {
+    "clean": MATRIX,
+    "blank for 0": lines(HEAD, "Rain,,0.8,", "Crop yield,,,-0.45", "Café,,0.2,"),
+    "short rows": lines(HEAD, "Rain,,0.8", "Crop yield,,,-0.45", "Café,,0.2"),
+    "decimal commas": MATRIX.replace(",", ";").replace(".", ","),
+    "tabs, old Mac": MATRIX.replace(",", "\t").replace("\n", "\r"),
+    "separator line": "sep=|\n" + MATRIX.replace(",", "|"),
+    "quoted": lines(*('"' + row.replace(",", '","') + '"' for row in MATRIX.splitlines())),
+    "corner": "From \\ To" + MATRIX,
+    "title and notes": lines(
+        "Workshop, day 2", "Slope,1", "", HEAD, RAIN, CROP, CAFE, "", "Checked"
+    ),
+    "indented": "\n\n" + lines(*("," + row for row in MATRIX.splitlines())),
+    "from and to around it": lines("From,,To", *("," + row for row in MATRIX.splitlines())),
+    "other row order": lines(HEAD, CAFE.replace("Café", " CAFÉ "), RAIN, CROP),
+    "blank row inside": lines(HEAD, RAIN, "", CROP, CAFE),
+    "header from R": MATRIX.replace("Crop yield", "Crop.yield", 1),
+    "no corner, from R": MATRIX[1:],
+    "no labels": lines(HEAD[1:], "0,0.8,0", "0,0,-0.45", "0,0.2,0"),
+    "labels on the right": lines(*(",".join(r.split(",")[::-1]) for r in MATRIX.splitlines())),
+    "codes before labels": lines("Code," + HEAD, "a," + RAIN, "b," + CROP, "c," + CAFE),
+    "numbered rows": lines("No," + HEAD, "1," + RAIN, "2," + CROP, "3," + CAFE),
+    "totals": lines(
+        HEAD + ",Outdegree", RAIN + ",0.8", CROP + ",0.45", CAFE + ",.2", "Total,0,1,2"
+    ),
+    "remarks column": lines(HEAD + ",Checked by", RAIN + ",me", CROP + ",me", CAFE + ",you"),
+    "another table below": MATRIX + "\n" + MATRIX.replace("0.8", "0.1"),
+    "typographic minus": MATRIX.replace("-", "−"),
+    "percentages": MATRIX.replace("0.8", "80%").replace("-0.45", "(45%)"),
+    "dashes on the diagonal": lines(HEAD, "Rain,-,0.8,NA", "Crop yield,0,x,-0.45", CAFE),
+    "separate accents": MATRIX.replace("é", "e\u0301", 1),
+    "no-break space": MATRIX.replace(" ", "\xa0", 1),
+}
+
+
+@pytest.mark.parametrize("spelling", SPELLINGS)
+def test_a_matrix_as_people_save_it(tmp_path, spelling):
+    found = fs.read_map(saved(tmp_path, SPELLINGS[spelling]))
+    assert sorted(found.names) == ["Café", "Crop yield", "Rain"]
+    assert links_of(found) == LINKS
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_usual_encodings(tmp_path, encoding):
+    assert links_of(fs.read_map(saved(tmp_path, MATRIX, encoding=encoding))) == LINKS
+
+
+def test_another_encoding_can_be_named(tmp_path):
+    path = saved(tmp_path, ",Вода,Рыба\nВода,0,1\nРыба,0,0\n", encoding="cp1251")
+    assert fs.read_map(path, encoding="cp1251").names == ("Вода", "Рыба")
+
+
+def test_every_container_gives_the_same_map(tmp_path):
+    as_text = [[str(cell) for cell in row] for row in ROWS]
+    for path in (
+        workbook(tmp_path, {"Farm": ROWS}, at=(10, 1)),
+        workbook(tmp_path, {"Farm": as_text}, name="text.xlsx"),
+        open_document(tmp_path, ROWS),
+        saved(tmp_path, web_table(ROWS), "export.xls"),
+        saved(tmp_path, MATRIX, "really-text.xlsx"),
+    ):
+        assert links_of(fs.read_map(path)) == LINKS
+    assert links_of(maps_from_text(MATRIX.replace(",", "\t"))[0]) == LINKS
+
+
+def test_a_workbook_holds_a_map_a_sheet_beside_others(tmp_path):
+    metrics = [["Concept", "Rain", "Rank"], ["Rain", 1, 2], ["Crop yield", 3, 1], ["Café", 2, 3]]
+    sheets = {"Read me": [["About"], ["Two maps"]], "P2": ROWS, "P1": ROWS, "Metrics": metrics}
+    path = workbook(tmp_path, {**sheets, "Empty": []})
+    assert [each.name for each in fs.read_maps(path)] == ["P2", "P1"]
+    assert fs.read_map(path, "P1").name == "P1"
+    assert [bool(each.notes) for each in examine_maps(path)] == [True, False, False, True, True]
+    with pytest.raises(fs.FCMError, match="holds 2 maps"):
+        fs.read_map(path)
+    with pytest.raises(fs.FCMError, match="No map was found"):
+        fs.read_map(path, "Read me")
+
+
+def test_a_problem_names_its_sheet_and_cell(tmp_path):
+    rows = [*ROWS[:3], ["Café", 0, "O.2", 0]]
+    with pytest.raises(fs.FCMError, match=r"sheet “P1”, cell D14 .*“Café” → “Crop yield” is “O.2”"):
+        fs.read_map(workbook(tmp_path, {"P1": rows}, at=(10, 1)))
+
+
+def test_details_beside_the_weights(tmp_path):
+    text = "group,,A,B,external\nx,A,0,1,TRUE\ny,B,0,0,false\n,Initial value,0.5,0\n"
+    found = fs.read_map(saved(tmp_path, text))
+    assert found.external.tolist() == [True, False]
+    assert found.initial.tolist() == [0.5, 0]
+    assert found.groups == ("x", "y")
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        (",1,2,3\n1,0,1,0\n2,0,0,0\n3,0,0,0\n", ("1", "2", "3")),
+        (",0,1\n0,0,1\n1,0,0\n", ("0", "1")),
+        (",X1st,B\n1st,0,1\nB,0,0\n", ("1st", "B")),
+        (",A,A,B\nA,0,1,0\nA,0,0,0\nB,0,0,0\n", ("A", "A 2", "B")),
+        (",A,,B\nA,,1,\n,,,\nB,,,\n", ("A", "Unnamed 1", "B")),
+        (",A,\nA,,1\n,,\n", ("A", "Unnamed 1")),
+        (",Source,Target\nSource,0,1\nTarget,0,0\n", ("Source", "Target")),
+        (",A,external\nA,0,1\nexternal,0,0\n", ("A", "external")),
+        (",a,A\nA,0,0\na,0,1\n", ("a", "A")),
+        ("A,B\n,1\n,\n", ("A", "B")),
+    ],
+)
+def test_awkward_names(tmp_path, text, names):
+    found = fs.read_map(saved(tmp_path, text))
+    assert found.names == names
+    assert links_of(found) == {names[:2]: 1}
+
+
+def test_a_row_split_at_a_comma_in_its_name_is_mended(tmp_path):
+    (reading,) = examine_maps(saved(tmp_path, ',"Reefs, kelp",Cod\nReefs, kelp,0,0.5\nCod,0,0\n'))
+    assert links_of(reading.entries[0].map) == {("Reefs, kelp", "Cod"): 0.5}
+    assert not reading.problems
+    assert "split at a comma" in reading.notes[0].text
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (MATRIX.replace("0.8", "#DIV/0!"), "C2.*not a number"),
+        (MATRIX.replace("0.8", "#N/A"), "C2.*not a number"),
+        (MATRIX.replace("0.8", "3"), "C2.*outside -1 to 1"),
+        (MATRIX.replace("0.8", "0,8"), "column with no name|outside"),
+        (lines(HEAD, RAIN, CROP), "“Café” has no row"),
+        (MATRIX[:-5], "cut short"),
+        (lines(HEAD, RAIN, CROP, CAFE, "Frost,0,1,0"), "“Frost” has no column"),
+        (",C1,C2\nRain,0,1\nCrops,0,0\n", "“C1” has no row"),
+        ("Concept,1,2\nRain,0,1\nCrops,0,0\n", "“1” has no row"),
+        (",A,A,B\nB,0,1,0\nA,0,0,0\nA,1,0,0\n", "More than one row is named “A”"),
+        (",A,B,external\nA,0,1,maybe\nB,0,0,no\n", "D2.*true or false"),
+        ("x,y\n1,2\n3,4\n5,6\n", "No map was found"),
+        (MATRIX + '"Unfinished', "never closed"),
+    ],
+)
+def test_what_cannot_be_trusted_is_refused(tmp_path, text, message):
+    with pytest.raises(fs.FCMError, match=message):
+        fs.read_map(saved(tmp_path, text))
+
+
+def test_options_settle_scale_direction_and_unmatched_names(tmp_path):
+    scaled = saved(tmp_path, ",A,B\nA,0,3\nB,-1.5,0\n")
+    assert links_of(fs.read_map(scaled, scale=3, swap=True)) == {("B", "A"): 1, ("A", "B"): -0.5}
+    misspelt = saved(tmp_path, MATRIX.replace("Rain", "Rian", 1))
+    assert links_of(fs.read_map(misspelt, unmatched="pair")) == LINKS
+    oblong = saved(tmp_path, ",Crop yield,Café\nRain,0.8,0\nCrop yield,0,-0.45\nCafé,0.2,0\n")
+    assert links_of(fs.read_map(oblong, unmatched="keep")) == LINKS
+
+
+def test_a_folder_is_read_in_natural_order(tmp_path):
+    for name in ("P10.csv", "P2.csv", "~$P2.xlsx", "photo.png"):
+        saved(tmp_path, MATRIX, name)
+    saved(tmp_path, "Notes of the day", "readme.txt")
+    assert [each.name for each in fs.read_maps(tmp_path)] == ["P2", "P10"]
+    with pytest.raises(fs.FCMError, match=r"readme\.txt.*No map"):
+        fs.read_maps([tmp_path / "P2.csv", tmp_path / "readme.txt"])
