@@ -93,6 +93,8 @@ class CanvasBar(QWidget):
             self._command_button,
             ("add_concept", "show_weights", "zoom_out", "zoom_in", "fit", "export_figure"),
         )
+        add.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        add.defaultAction().setIconText("Concept")
         parts = add, layouts, weights, self._hidden, (self._threshold, 3), None
         self.setLayout(
             row(*parts, (self.find_field, 3), smaller, self._zoom, larger, fit, export, spacing=3)

@@ -10,8 +10,8 @@ from ...engine.maps.layout.cards import card_for
 from ...engine.phrases import count
 from ...project import map_edits
 from ..drawing.curves import CORNER, link_curves
+from ..drawing.picture import Target
 from ..drawing.strokes import line_pen, paint_arrow
-from ..drawing.viewer import Target
 from ..theme import theme
 from .naming import name_new_concept
 from .sheet import Sheet

@@ -55,4 +55,6 @@ def paint_handles(painter: QPainter, sheet: Sheet, card: int, on_rim: bool) -> N
     painter.setBrush(theme().colour("accent" if on_rim else "paper"))
     radius = 4 if half[1] * sheet.zoom > 13 else 3
     for side in np.array([(1, 0), (-1, 0), (0, 1), (0, -1)]):
-        painter.drawEllipse(sheet.on_screen(centre + side * half), radius, radius)
+        painter.drawEllipse(
+            sheet.on_screen(centre + side * (half + 2 / sheet.zoom)), radius, radius
+        )

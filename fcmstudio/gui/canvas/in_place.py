@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QLineEdit
 
 from ...engine.arrays import Floats
 from ...engine.errors import FCMError
+from ..drawing.faces import font
 from ..widgets.basics import restyle
 from ..widgets.fields import complain
 from .sheet import Sheet
@@ -24,14 +26,15 @@ class InPlaceField(QLineEdit):
         self,
         sheet: Sheet,
         centre: Floats,
-        least_width: float,
+        least_size: Floats,
         take: Callable[[str, bool], object],
         cancel: Callable[[], object] = lambda: None,
     ) -> None:
         super().__init__(sheet.viewport(), alignment=Qt.AlignmentFlag.AlignCenter)
-        self._sheet, self._centre, self._least_width = sheet, centre, least_width
+        self._sheet, self._centre, self._least_size = sheet, centre, least_size
         self._take, self._cancel = take, cancel
         self._open = True
+        self.setFont(font(15))
         self.setCursor(Qt.CursorShape.IBeamCursor)
         self.textChanged.connect(self._place)
         sheet.moved.connect(self._place)
@@ -48,8 +51,9 @@ class InPlaceField(QLineEdit):
     def _place(self) -> None:
         restyle(self, "invalid", False)
         port, centre = self._sheet.viewport(), self._sheet.on_screen(self._centre)
-        wanted = max(self._least_width, self.fontMetrics().horizontalAdvance(self.text()) + 30)
-        width, height = round(min(wanted, port.width())), self.sizeHint().height() + 4
+        needed = self.fontMetrics().horizontalAdvance(self.text()) + 30, self.sizeHint().height()
+        wanted = np.maximum(self._least_size * self._sheet.zoom + 4, needed)
+        width, height = np.minimum(wanted, self._sheet.lens[3:]).astype(int).tolist()
         left = min(max(centre.x() - width / 2, 0), port.width() - width)
         top = min(max(centre.y() - height / 2, 0), port.height() - height)
         self.setGeometry(round(left), round(top), width, height)

@@ -46,6 +46,5 @@ def rename(
     centre = sheet.diagram.centres[card]
     if not sheet.lens.sees(centre[None], centre[None], 0).all():
         sheet.reveal([concept_id])
-    width = max(110, sheet.picture.sizes[card, 0] * sheet.zoom)
-    field = InPlaceField(sheet, centre, width, take, cancel)
+    field = InPlaceField(sheet, centre, sheet.picture.sizes[card], take, cancel)
     named(field, "name_editor", "Concept name").open(concept.name, selected=True)

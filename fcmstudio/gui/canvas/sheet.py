@@ -10,7 +10,8 @@ from ...engine.arrays import Floats
 from ...engine.errors import FCMError
 from ...engine.maps import CognitiveMap, LinkKey
 from ..change import Change
-from ..drawing.viewer import MapViewer, Target
+from ..drawing.picture import Target
+from ..drawing.viewer import MapViewer
 from ..studio import Studio
 
 #: A concept that is looked for is shown at no less than this zoom.

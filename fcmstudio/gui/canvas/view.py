@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QApplication
 from ...engine.errors import FCMError
 from ...project import map_edits
 from ..drawing.camera import ARROWS, as_array
-from ..drawing.viewer import Target
+from ..drawing.picture import Target
 from ..studio import Studio
 from ..widgets import named, popup
 from . import edits, hints

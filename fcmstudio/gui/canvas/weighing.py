@@ -1,5 +1,6 @@
 """Setting the weights of the selected links, by typing or by scrolling."""
 
+import numpy as np
 from PySide6.QtCore import QPointF
 
 from ...engine.maps.elements import checked_number
@@ -26,7 +27,7 @@ def type_weight(sheet: Sheet, start: str = "") -> None:
             sheet.edit("Set weight", sheet.editable.with_link_weights(dict.fromkeys(keys, weight)))
 
     label = next((each for each in sheet.picture.labels if each.link == link), Label(link, ""))
-    field = InPlaceField(sheet, label.centre(sheet.picture.curves), 64, take)
+    field = InPlaceField(sheet, label.centre(sheet.picture.curves), np.array([64, 24]), take)
     named(field, "weight_editor", "Link weight").open(start or present, selected=not start)
 
 

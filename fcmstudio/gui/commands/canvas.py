@@ -105,7 +105,7 @@ COMMANDS = (
     Command("find", "Find a concept", "Edit", 21, _find, (Key.Find,), "magnify", has_concepts),
 
     Command("add_concept", "Add concept", "Map", 10, _edit("add_concept"), ("N", "Ins"),
-            "shape-rectangle-plus", scope="canvas"),
+            "plus-box-outline", scope="canvas"),
     Command("edit_in_place", "Edit name or weight", "Map", 11, _edit("edit_in_place"), ("F2",),
             "pencil-outline", _anything, scope="canvas"),
     Command("link_selected", "Link first selected to the others", "Map", 12,

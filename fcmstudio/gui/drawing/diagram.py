@@ -15,7 +15,7 @@ from .curves import detours
 
 #: The scales of the smallest and the largest card of ``Overlay.concept_sizes``.
 _SIZE_RANGE = (0.72, 1.3)
-_ROOM_FOR_LINKS = 12.0
+_ROOM_FOR_LINKS = 8.0
 _STRUCTURE = (
     *("concept_colours", "concept_sizes", "lit_concepts", "lit_links"),
     *("link_weights", "link_colours", "link_captions"),

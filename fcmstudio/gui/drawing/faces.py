@@ -8,7 +8,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QGuiApplication, QPainter, QPainterPath, QPen
 
-from ...engine.maps.layout.cards import FONT_SIZE, LINE_HEIGHT, card_for, text_width
+from ...engine.maps.layout.cards import FONT_SIZE, LINE_HEIGHT, card_for
 from ..overlay import Overlay
 from ..text import number
 from ..theme import Colour, Theme
@@ -16,11 +16,11 @@ from .curves import CORNER
 from .labels import PILL_FONT, PILL_HEIGHT, pill_width
 from .picture import Picture
 
-FADED = 0.3
+FADED = 0.27
 #: Compact faces that read well when small. The system's own comes last.
 _FAMILIES = ["Inter", "Segoe UI", "Helvetica Neue", "Noto Sans", "Liberation Sans", "Arial"]
-#: How far a pin, a value or the selection's ring reaches beyond the card.
-_OVERHANG = 13
+#: How far a pin or the selection's ring reaches beyond the card.
+_OVERHANG = 9
 
 
 @cache
@@ -38,9 +38,9 @@ def advance(text: str, size: int) -> float:
     return QFontMetricsF(font(size)).horizontalAdvance(text)
 
 
-def _write(painter: QPainter, text: str, size: int, y: float) -> None:
+def _write(painter: QPainter, text: str, size: int, y: float, room: float) -> None:
     """Centre a line on (0, y), narrowed if this font is wider than the layout allowed for."""
-    width, room = advance(text, size), text_width(text) * size / FONT_SIZE + 0.7 * size
+    width = advance(text, size)
     start = QPointF(-width / 2, y + 0.36 * size)
     if width <= room:
         painter.drawText(start, text)
@@ -85,35 +85,34 @@ class Pill(NamedTuple):
         ink = "text" if theme.grey or self.ink == "faint" else self.ink
         painter.setPen(theme.colour("paper" if self.selected else ink))
         painter.setFont(font(PILL_FONT))
-        _write(painter, self.text, PILL_FONT, 0)
+        _write(painter, self.text, PILL_FONT, 0, width - 4)
 
 
-class Reading(NamedTuple):
-    """A value on a card: its pill, and the part of the card's width that is filled."""
+class Fill(NamedTuple):
+    """The part of a card's width that shows its value."""
 
-    pill: Pill
-    start: float = 0.0
-    end: float = 0.0
-    colour: Colour = "accent"
+    start: float
+    end: float
+    colour: Colour
 
 
-def _reading(overlay: Overlay, concept_id: int, colour: Colour) -> Reading | None:
-    value, caption = overlay.values.get(concept_id, math.nan), overlay.captions.get(concept_id)
+def _reading(overlay: Overlay, concept_id: int, colour: Colour) -> tuple[Pill | None, Fill | None]:
+    value = float(overlay.values.get(concept_id, math.nan))
+    caption, changes = overlay.captions.get(concept_id, "")[:40], overlay.values_are_changes
     if math.isnan(value):
-        return Reading(Pill(caption[:40], "text")) if caption else None
+        return Pill(caption, "text") if caption else None, None
     low, high = overlay.value_range
     span = high - low if 0 < high - low < math.inf else 1.0
-    start, end = sorted(min(max((each - low) / span, 0), 1) for each in (0, value))
+    start, end = sorted(round(min(max((each - low) / span, 0), 1), 2) for each in (0, value))
     ink: Colour = "text"
-    if overlay.values_are_changes and round(value, 3):
+    if changes and round(value, 3):
         ink = colour = "positive" if value > 0 else "negative"
     elif value < 0:
         colour = "negative"
     elif colour == "faint":
         colour = "accent"
-    changes = overlay.values_are_changes
-    text = caption[:40] if caption else number(value, 3 if changes else 2, changes)
-    return Reading(Pill(text, ink), round(start, 3), round(end, 3), colour)
+    text = caption or number(value, 3 if changes else 2, changes)
+    return Pill(text, ink), Fill(start, end, colour)
 
 
 class Face(NamedTuple):
@@ -123,14 +122,15 @@ class Face(NamedTuple):
     colour: Colour
     external: bool
     selected: bool
-    reading: Reading | None
+    fill: Fill | None
+    #: Whether the name spreads into the padding, as it does when the card is shown small.
+    snug: bool
 
     @property
     def extent(self) -> tuple[float, float]:
         _, width, height = card_for(self.name)
-        pill = self.reading.pill.extent[0] if self.reading else 0
-        overhang = _OVERHANG if self.reading or self.external or self.selected else 2
-        return max(width + 2 * overhang, pill), height + 2 * overhang
+        overhang = _OVERHANG if self.external or self.selected else 2
+        return width + 2 * overhang, height + 2 * overhang
 
     def paint(self, painter: QPainter, theme: Theme, hairline: float) -> None:
         lines, width, height = card_for(self.name)
@@ -142,29 +142,25 @@ class Face(NamedTuple):
             painter.drawRoundedRect(box.adjusted(-5, -5, 5, 5), CORNER + 5, CORNER + 5)
             border = QPen(theme.colour("accent"), max(2, 1.5 * hairline))
         painter.setPen(border)
-        strength = 0.06 if self.reading else 0.2 if theme.dark else 0.13
+        strength = 0.06 if self.fill else 0.2 if theme.dark else 0.13
         painter.setBrush(theme.tint(self.colour, strength))
         painter.drawRoundedRect(box, CORNER, CORNER)
-        if self.reading and (filled := self.reading.end - self.reading.start):
+        if self.fill and (filled := self.fill.end - self.fill.start):
             inner = box.adjusted(*(border.widthF() * side for side in (0.5, 0.5, -0.5, -0.5)))
             painter.save()
-            part = QRectF(
-                box.left() + self.reading.start * width, box.top(), filled * width, height
-            )
+            part = QRectF(box.left() + self.fill.start * width, box.top(), filled * width, height)
             painter.setClipRect(part, Qt.ClipOperation.IntersectClip)
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(theme.tint(self.reading.colour, 0.38 if theme.dark else 0.3))
+            painter.setBrush(theme.tint(self.fill.colour, 0.38 if theme.dark else 0.3))
             painter.drawRoundedRect(inner, CORNER - 0.5, CORNER - 0.5)
             painter.restore()
         painter.setPen(theme.colour("text"))
-        painter.setFont(font(FONT_SIZE))
+        size = FONT_SIZE + 2 * self.snug
+        painter.setFont(font(size))
         for row, line in enumerate(lines):
-            _write(painter, line, FONT_SIZE, (row - (len(lines) - 1) / 2) * LINE_HEIGHT)
+            _write(painter, line, size, (row - (len(lines) - 1) / 2) * LINE_HEIGHT, width - 10)
         if self.external:
             paint_pin(painter, theme, box.topLeft() + QPointF(1, 1))
-        if self.reading:
-            painter.translate(0, box.bottom() + 2)
-            self.reading.pill.paint(painter, theme, hairline)
 
 
 class Stamp(NamedTuple):
@@ -178,6 +174,8 @@ class Stamp(NamedTuple):
 
 
 def card_stamps(picture: Picture, overlay: Overlay, cards: list[int]) -> Iterator[Stamp]:
+    """The cards in this order, and then their values, which no card may cover."""
+    values = []
     concepts, colours = picture.diagram.map.concepts, picture.diagram.card_colours
     has_readings = bool(overlay.values or overlay.captions)
     for card, (x, y), scale, selected, faded in zip(
@@ -189,9 +187,13 @@ def card_stamps(picture: Picture, overlay: Overlay, cards: list[int]) -> Iterato
         strict=True,
     ):
         concept, colour = concepts[card], colours[card]
-        reading = _reading(overlay, concept.id, colour) if has_readings else None
-        face = Face(concept.name, colour, concept.external, selected, reading)
+        pill, fill = _reading(overlay, concept.id, colour) if has_readings else (None, None)
+        face = Face(concept.name, colour, concept.external, selected, fill, picture.growth > 1.1)
         yield Stamp(face, x, y, scale, faded)
+        if pill:
+            below = y + (card_for(concept.name).height / 2 + 4) * scale
+            values.append(Stamp(pill, x, below, scale, faded))
+    yield from values
 
 
 def label_stamps(picture: Picture) -> Iterator[Stamp]:

@@ -38,6 +38,13 @@ class Focus(NamedTuple):
 NO_FOCUS = Focus()
 
 
+class Target(NamedTuple):
+    """What is under the pointer, as a place in the diagram."""
+
+    card: int | None = None
+    link: int | None = None
+
+
 class Lens(NamedTuple):
     """Takes the map's coordinates to those of a surface of this size."""
 
@@ -122,7 +129,7 @@ class Picture:
         everything = np.ones(len(diagram.centres), dtype=bool)
         scales = diagram.room_to_grow(everything, min(self.growth, _MOST_GROWTH))
         # A few cards much larger than the rest would seem to matter more.
-        scales = scales.clip(max=np.sort(scales)[len(scales) // 2])
+        scales = scales.clip(max=np.sort(scales)[2 * len(scales) // 3])
         if self.forward:
             scales[self.forward[0]] = diagram.room_to_grow(self.forward[0], self.growth)
         return scales

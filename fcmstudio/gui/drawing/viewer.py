@@ -1,17 +1,13 @@
 """A map on the screen: what the canvas and the previews have in common."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
-
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QHelpEvent, QHideEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from ...engine.arrays import Bools, Floats, Ints
+from ...engine.arrays import Bools, Floats
 from ...engine.maps import CognitiveMap
 from ...engine.maps.layout import with_all_placed
-from ...engine.maps.layout.cards import FONT_SIZE
 from ..jobs import Job
 from ..overlay import Overlay
 from ..text import tooltip
@@ -19,26 +15,15 @@ from ..theme import theme, themes
 from .camera import Camera
 from .descriptions import card_description, link_description
 from .diagram import Diagram, has_unplaced
-from .faces import Pill, Stamp, card_stamps, label_stamps
 from .figure import NO_OVERLAY, MapFigure
-from .labels import Label
-from .layers import AFFORDABLE, LinkLayer, Sprites, paint_blocks, paper
 from .legend import Legend, legend_entries
-from .picture import Focus, Lens, Picture, growth_at
-from .strokes import Strokes, line_scale, path_of, round_pen
+from .picture import Focus, Picture, Target, growth_at
+from .renderer import Renderer, Shown
 
 #: More concepts than this are placed on a worker.
 _PLACED_AT_ONCE = 120
-_SMALLEST_LETTERING = 4.5
 _MARGIN = 12
 _LINK_REACH = 6
-
-
-class Target(NamedTuple):
-    """What is under the pointer, as a place in the diagram."""
-
-    card: int | None = None
-    link: int | None = None
 
 
 class MapViewer(Camera):
@@ -56,11 +41,10 @@ class MapViewer(Camera):
         self.waiting = False
         #: The cards in mid-drag, and how far they have come.
         self.dragged: tuple[Bools, Floats] | None = None
-        self.link_layer = LinkLayer(self)
+        self.renderer = Renderer(self)
         self._picture = Picture(self.diagram)
-        self._sprites = Sprites()
         self._legend = Legend((), 0)
-        self.link_layer.sharpened.connect(self.redraw)
+        self.renderer.improved.connect(self.redraw)
         themes().changed.connect(self.redraw)
 
     # What is shown
@@ -183,77 +167,28 @@ class MapViewer(Camera):
             self.fit()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self.link_layer.forget()
+        self.renderer.forget()
 
     # Painting
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        resting, lens, colours = self.picture, self.lens, theme()
-        picture = resting.with_moved(*self.dragged) if self.dragged else resting
-        moving = np.zeros_like(resting.shown_links)
-        if self.dragged:
-            moving = self.diagram.links_touching(self.dragged[0]) & resting.shown_links
-        ratio = self.devicePixelRatioF()
-        fine, dotted = lens.times(ratio), self.dotted
-        layer = self.link_layer.image(
-            (resting, lens, colours, ratio, moving.any()),
-            lambda: Strokes(
-                resting, np.flatnonzero(resting.shown_links & ~moving), lens, colours, ratio
-            ),
-            lambda: paper(fine, colours, dotted),
+        shown = Shown(
+            self.picture,
+            self.overlay,
+            self.hovered,
+            self.dragged,
+            theme(),
+            self.dotted,
+            self.devicePixelRatioF(),
         )
         with QPainter(self.viewport()) as painter:
+            self.renderer.paint(painter, shown, self.lens)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.save()
-            painter.scale(1 / ratio, 1 / ratio)
-            painter.drawImage(0, 0, layer)
-            self._paint_lifted_links(painter, picture, moving, ratio)
-            self._paint_cards(painter, picture, fine, ratio)
-            painter.restore()
             self.paint_over(painter)
             self._paint_legend(painter)
 
     def paint_over(self, painter: QPainter) -> None:
         """Add to the finished map, in the view's pixels."""
-
-    def _paint_lifted_links(
-        self, painter: QPainter, picture: Picture, moving: Bools, ratio: float
-    ) -> None:
-        """Links that are moving, selected or under the pointer go on top of the layer."""
-        glowing, lifted = picture.selected_links.copy(), moving | picture.selected_links
-        if self.hovered.link is not None:
-            glowing[self.hovered.link] = lifted[self.hovered.link] = True
-        if not lifted.any():
-            return
-        lens = self.lens
-        strokes = Strokes(picture, np.flatnonzero(lifted), lens, theme(), ratio, lifted=True)
-        if strokes.cost > AFFORDABLE:
-            strokes.paint_draft(painter)
-            return
-        glow = round_pen(theme().colour("accent", 0.2), (4 + 7 * line_scale(lens.zoom)) * ratio)
-        for curve in lens.times(ratio)(picture.curves[glowing]):
-            painter.strokePath(path_of(curve[None]), glow)
-        strokes.paint(painter)
-
-    def _paint_cards(self, painter: QPainter, picture: Picture, fine: Lens, ratio: float) -> None:
-        cards = picture.card_order[fine.sees(*picture.card_boxes)[picture.card_order]]
-        lettered = picture.scales[cards] * self.zoom * FONT_SIZE >= _SMALLEST_LETTERING
-        if not lettered.all():
-            paint_blocks(painter, picture, cards[~lettered], fine, theme())
-        self._sprites.paint(painter, self._stamps(picture, cards[lettered]), fine, theme(), ratio)
-
-    def _stamps(self, picture: Picture, cards: Ints) -> Iterator[Stamp]:
-        card, link = self.hovered
-        yield from card_stamps(picture, self.overlay, [c for c in cards.tolist() if c != card])
-        if card is not None and card in cards:
-            yield next(card_stamps(picture, self.overlay, [card]))._replace(faded=False)
-        if picture.label_scale * self.zoom * FONT_SIZE >= 1.3 * _SMALLEST_LETTERING:
-            yield from label_stamps(picture)
-        if link is not None and all(label.link != link for label in picture.labels):
-            inks, chosen = self.diagram.link_inks
-            label = Label(link, self.diagram.link_text(link))
-            x, y = label.centre(picture.curves)
-            yield Stamp(Pill(label.text, inks[chosen[link]]), x, y, max(1, 0.85 / self.zoom))
 
     def _paint_legend(self, painter: QPainter) -> None:
         legend = self._legend

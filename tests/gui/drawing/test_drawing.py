@@ -1,0 +1,170 @@
+import math
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtTest import QTest
+
+import fcmstudio as fs
+from fcmstudio.engine.maps import Estimate
+from fcmstudio.engine.maps.layout import lay_out
+from fcmstudio.gui.drawing import MapFigure, MapPreview
+from fcmstudio.gui.drawing.curves import distances, points_along
+from fcmstudio.gui.drawing.diagram import Diagram, weight_text
+from fcmstudio.gui.drawing.picture import Focus, Picture, Target
+from fcmstudio.gui.figures import FigureSettings, Look, figure_bytes, figure_image
+from fcmstudio.gui.overlay import Overlay
+from fcmstudio.gui.theme import GREY
+from tests.engine.maps.test_layout import overlaps, tangle
+from tests.gui.canvas.hand import lake, turn_wheel
+from tests.gui.driving import drag, wait_until
+
+pytestmark = pytest.mark.usefixtures("qapp")
+
+
+def pixels(image):
+    shape = image.height(), image.width(), 4
+    return np.frombuffer(image.constBits(), np.uint8).reshape(shape)[..., :3].astype(int)
+
+
+def drawn(cognitive_map, overlay=None, look=None):
+    figure = MapFigure(cognitive_map, overlay or Overlay())
+    return pixels(image := figure_image(figure, look or Look(legend=False), 400)), image
+
+
+def svg(figure, **settings):
+    return ElementTree.fromstring(figure_bytes(figure, FigureSettings(format="svg", **settings)))
+
+
+def words(figure, **settings):
+    return {each.text.strip() for each in svg(figure, **settings).findall(".//{*}text")}
+
+
+@pytest.fixture
+def preview(qtbot):
+    widget = MapPreview()
+    qtbot.addWidget(widget)
+    widget.resize(600, 400)
+    widget.show()
+    return widget
+
+
+@pytest.mark.parametrize("growth", [1, 1.5])
+def test_links_end_at_the_borders_of_their_cards(growth):
+    picture = Picture(Diagram(lay_out(tangle(14, 0.3)), Overlay()), growth=growth)
+    for ends, curve in zip(picture.diagram.ends, picture.curves, strict=True):
+        assert np.abs(picture.depth_outside(ends, curve[[0, 3]])).max() < 4
+
+
+def test_opposite_links_part():
+    curves = Picture(Diagram(lake(), Overlay())).curves
+    for point in points_along(curves[[1]], np.linspace(0, 1, 9))[0]:
+        assert distances(curves[[2]], point)[0] > 8
+
+
+def test_a_link_bends_round_a_card_in_its_way():
+    row = fs.CognitiveMap.from_matrix("ABC", [[0, 0, 1], [0, 0, 0], [0, 0, 0]])
+    picture = Picture(Diagram(row.with_positions({i: (150 * i, 0) for i in range(3)}), Overlay()))
+    points = points_along(picture.curves, np.linspace(0, 1, 30))[0]
+    assert picture.depth_outside(1, points).min() > 0
+
+
+def test_cards_that_grow_to_be_read_never_overlap():
+    shown = lay_out(tangle(40, 0.05))
+    overview = Picture(Diagram(shown, Overlay()), growth=2.6)
+    assert overview.scales.max() > 1
+    assert overlaps(shown, overview.sizes) == 0
+    focused = Picture(overview.diagram, Focus(frozenset([shown.links[0].source])), 2.6)
+    forward = ~focused.faded_cards
+    assert focused.scales[forward].mean() > overview.scales[forward].mean()
+    assert overlaps(shown.without(np.flatnonzero(~forward)), focused.sizes[forward]) == 0
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"values": {0: 0.7}},
+        {"captions": {0: "held"}},
+        {"concept_colours": {0: "good"}},
+        {"concept_sizes": {0: 1.0}},
+        {"link_weights": {(0, 1): -0.2}},
+        {"link_weights": {(0, 3): 0.2}},
+        {"link_colours": {(0, 1): 3}},
+        {"link_captions": {(0, 1): "3 of 4"}},
+        {"lit_concepts": frozenset([0])},
+        {"lit_links": frozenset([(0, 1)])},
+    ],
+)
+def test_each_field_of_an_overlay_shows(fields):
+    assert not np.array_equal(drawn(lake())[0], drawn(lake(), Overlay(**fields))[0])
+
+
+def test_an_overlay_of_unknown_ids_and_missing_values_shows_nothing():
+    overlay = Overlay(
+        values={0: math.nan, 9: 1},
+        link_weights={(0, 9): 1, (0, 1): math.nan},
+        link_colours={(9, 9): 1},
+        lit_concepts=frozenset([9]),
+    )
+    assert np.array_equal(drawn(lake())[0], drawn(lake(), overlay)[0])
+
+
+def test_a_figure_is_vectors_with_its_text_as_text():
+    doubtful = lake().links[0].replace(estimate=Estimate(-1, 1, determined=False))
+    shown = lake().with_concepts([lake().concepts[0].replace(name="A<B & C", external=True)])
+    values = {1: 0.25, 2: -math.inf}
+    overlay = Overlay(values, (-1, 1), True, title="Drought", legend=(("Up", 1),))
+    figure = MapFigure(shown.with_links([doubtful]), overlay)
+    legend = {"Drought", "Up", "Increases", "Decreases", "External", "Not determined by the data"}
+    assert {"A<B & C", "+0.8 ?", "−0.6", "+0.250"} | legend <= words(figure)
+    assert not legend & words(figure, legend=False)
+    assert not svg(figure).findall(".//{*}image")
+    assert figure_bytes(figure, FigureSettings(format="pdf")).startswith(b"%PDF")
+
+
+def test_sign_survives_grey_print():
+    assert np.ptp(drawn(lake(), look=Look(GREY))[0], axis=2).max() == 0
+
+    def dashes(shown):
+        groups = svg(MapFigure(shown), greyscale=True, legend=False).findall(".//{*}g")
+        return sum("stroke-dasharray" in group.attrib for group in groups)
+
+    assert dashes(lake()) > dashes(lake().with_weight("Algae", "Fish", 0.6)) == 0
+
+
+@pytest.mark.parametrize("count", [0, 1, 2])
+def test_the_smallest_maps_draw(preview, count):
+    shown = tangle(count, 1)
+    preview.show_map(shown, Overlay(values={0: 1e300}, value_range=(0, 0)))
+    assert (np.ptp(pixels(image := preview.grab().toImage())) > 0) == bool(count), image
+    assert len(list(MapFigure(shown).data().rows)) == count**2
+    assert (np.ptp(drawn(shown)[0]) > 0) == bool(count)
+
+
+def test_a_preview_pans_zooms_explains_and_fits_again(preview):
+    preview.show_map(lake())
+    home = preview.mapFromScene(0, 0)
+    QTest.mouseMove(preview.viewport(), home)
+    assert preview.target_at(QPointF(home)) == Target(card=0)
+    assert preview.description(Target(card=0)) == "Rain\n0 causes, 1 effect"
+    drag(preview.viewport(), home, home + QPoint(40, 0))
+    turn_wheel(preview, home + QPoint(40, 0), 2)
+    preview.show_map(lake().with_weight("Rain", "Algae", 0.1))
+    assert (preview.mapFromScene(0, 0), preview.zoom) == (home + QPoint(40, 0), 1.44)
+    QTest.mouseDClick(preview.viewport(), Qt.MouseButton.LeftButton)
+    assert preview.mapFromScene(0, 0) == home
+
+
+def test_a_busy_map_is_drafted_and_then_sharpened_to_nearly_the_same(preview):
+    preview.show_map(tangle(40, 0.25))
+    draft = preview.grab().toImage()
+    assert not preview.renderer.link_layer.is_sharp
+    wait_until(lambda: preview.renderer.link_layer.is_sharp)
+    sharp = preview.grab().toImage()
+    assert 0 < np.abs(pixels(draft) - pixels(sharp)).mean() < 6
+
+
+def test_weights_read_plainly():
+    weights = (1, -0.5, 0.254, 0, -0.001)
+    assert list(map(weight_text, weights)) == ["+1", "−0.5", "+0.25", "0", "−0.001"]
