@@ -53,7 +53,9 @@ def load(folder: Path, data_set: DataSet) -> tuple[Rows, Rows]:
         test = np.random.default_rng(0).permutation(len(values))[round(0.7 * len(values)) :]
     targets = inputs if data_set.classify else slice(inputs, None)
     training, held = np.delete(values, test, axis=0), values[test]
-    return Rows(training[:, :inputs], training[:, targets]), Rows(held[:, :inputs], held[:, targets])
+    return Rows(training[:, :inputs], training[:, targets]), Rows(
+        held[:, :inputs], held[:, targets]
+    )
 
 
 def model_for(data_set: DataSet, solver: str, seed: int) -> Any:

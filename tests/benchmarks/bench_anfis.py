@@ -53,7 +53,11 @@ def watched(work, model, X, y):
 
 
 def rows():
-    for size, n_mf, classes in ((500, [2, 2, 2], 0), (5_000, [3, 3, 2, 1], 0), (5_000, [2, 3, 2], 4)):
+    for size, n_mf, classes in (
+        (500, [2, 2, 2], 0),
+        (5_000, [3, 3, 2, 1], 0),
+        (5_000, [2, 3, 2], 4),
+    ):
         X, y = generated(size, len(n_mf), classes)
         model = (fs.ANFISClassifier if classes else fs.ANFISRegressor)(n_mf, "pso", epochs=100)
         ours = best_time(lambda model=model, X=X, y=y: model.fit(X, y), 2)

@@ -80,14 +80,15 @@ def swarm_bytes(population: int, variables: int) -> float:
 class Swarm:
     """A search that advances one epoch at each ``step``.
 
-    ``costs`` takes positions (particles, variables) and returns one cost for each; NaN counts as
-    the worst. ``integers`` lists the variables that take whole values, and ``starts`` gives the
-    first particles' positions.
+    ``costs`` takes positions (particles, variables) and the cost that each has to beat, and returns
+    one cost for each. It may give up on any that cannot beat theirs, and return that cost or more.
+    NaN counts as the worst. ``integers`` lists the variables that take whole values, and
+    ``starts`` gives the first particles' positions.
     """
 
     def __init__(
         self,
-        costs: Callable[[Floats], ArrayLike],
+        costs: Callable[[Floats, Floats], ArrayLike],
         lower: ArrayLike,
         upper: ArrayLike,
         settings: SwarmSettings,
@@ -112,6 +113,7 @@ class Swarm:
         self._velocities = self._lower + rng.random(shape) * self._span - self.positions
         self._limit_speed()
         self._own_best = self.positions.copy()
+        self._own_cost = np.full(shape[0], np.inf)
         self._own_cost = self._evaluate()
         self._draw_informants()
 
@@ -146,7 +148,7 @@ class Swarm:
         return improved
 
     def _evaluate(self) -> Floats:
-        costs = np.array(self._costs(self.positions.copy()), dtype=np.float64)
+        costs = np.array(self._costs(self.positions.copy(), self._own_cost), dtype=np.float64)
         if costs.shape != (len(self.positions),):
             raise InvalidValueError("The function must return one number for each position.")
         costs[np.isnan(costs)] = np.inf
@@ -155,7 +157,7 @@ class Swarm:
     def _draw_informants(self) -> None:
         size, informants = self._settings.population, self._settings.informants
         chance = 1 - (1 - 1 / size) ** informants if informants else 1.0
-        self._hears = self._rng.random((size, size)) < chance
+        self._hears = self._rng.random((size, size), dtype=np.float32) < chance
         np.fill_diagonal(self._hears, True)
 
     def _accelerate(self) -> None:
@@ -176,7 +178,7 @@ class Swarm:
 
     def _limit_speed(self) -> None:
         top = self._settings.vel_fact * self._span
-        np.clip(self._velocities, -top, top, out=self._velocities)
+        _clip(self._velocities, -top, top)
 
     def _confine(self) -> None:
         ahead = self.positions + self._velocities
@@ -193,7 +195,7 @@ class Swarm:
     def _settle(self) -> None:
         if len(self._integers):
             self.positions[:, self._integers] = self.positions[:, self._integers].round()
-        np.clip(self.positions, self._lower, self._upper, out=self.positions)
+        _clip(self.positions, self._lower, self._upper)
 
 
 def _normal_draws(rng: np.random.Generator, count: int) -> Floats:
@@ -205,6 +207,11 @@ def _normal_draws(rng: np.random.Generator, count: int) -> Floats:
     return np.concatenate([radius * np.cos(angle), radius * np.sin(angle)], dtype=np.float64)[
         :count
     ]
+
+
+def _clip(values: Floats, low: Floats, high: Floats) -> None:
+    """In place; quicker than ``np.clip`` when the limits are arrays."""
+    np.minimum(np.maximum(values, low, out=values), high, out=values)
 
 
 def _lengths(vectors: Floats) -> Floats:
@@ -263,14 +270,15 @@ def minimise(
     """
     chosen = SwarmSettings().replace(**settings)
 
-    def one_by_one(positions: Floats) -> ArrayLike:
-        costs = []
+    def costs(positions: Floats, _to_beat: Floats) -> ArrayLike:
+        if vectorised:
+            return function(positions)
+        found = []
         for position in positions:
             monitor.check()
-            costs.append(function(position))
-        return np.array(costs)
+            found.append(function(position))
+        return np.array(found)
 
-    costs = function if vectorised else one_by_one
     swarm = Swarm(costs, lower, upper, chosen, np.random.default_rng(seed), integers, starts)
     curve: list[float] = []
     while len(curve) < chosen.epochs and not monitor.stopping:

@@ -40,7 +40,8 @@ def test_finds_the_minimum_of_standard_functions(function, size, at, confinement
 @pytest.mark.parametrize("confinement", ["random_back", "hyperbolic", "mixed"])
 def test_stays_within_the_bounds_and_the_top_speed(confinement):
     settings = SwarmSettings(confinement=confinement, vel_fact=0.1, informants=0)
-    swarm = Swarm(sphere, [-1, 0, 3], [1, 0, 5], settings, np.random.default_rng(0))
+    rng = np.random.default_rng(0)
+    swarm = Swarm(lambda x, _: sphere(x), [-1, 0, 3], [1, 0, 5], settings, rng)
     for _ in range(80):
         before = swarm.positions.copy()
         swarm.step()

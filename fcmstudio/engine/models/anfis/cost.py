@@ -8,18 +8,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...arrays import Floats, finite_array
+from ...arrays import Floats, Ints, finite_array
 from ...errors import InvalidValueError
 from ...monitor import UNWATCHED, Monitor
 from . import network
 from .layout import checked_layout, parameter_count
 from .network import Network, Reals, design_of, pieces, saturating
 
-_MOST_ROWS_A_CHUNK = 4_096
+MOST_ROWS_A_CHUNK = 3_200
 #: Chunks are padded to a multiple of this many rows, so that every line starts on a cache line.
 _ALIGNED_ROWS = 16
-#: Below this much work, handing it to threads costs more than it saves.
-_FEWEST_SHARED_VALUES = 500_000
+#: Below these numbers of values, handing work to more threads costs more than it saves.
+_WORK_FOR_TWO, _WORK_FOR_FOUR = 200_000, 30_000_000
 
 
 class ANFISCost:
@@ -52,7 +52,7 @@ class ANFISCost:
         self._network = Network(self.n_mf, precision)
 
         each = self._network.values_per_row(self._outputs, 1 + len(self.n_mf))
-        most_rows = min(_MOST_ROWS_A_CHUNK, max(256, network.CHUNK_VALUES // each))
+        most_rows = min(MOST_ROWS_A_CHUNK, max(256, network.CHUNK_VALUES // each))
         self._chunks = []
         for rows in pieces(self._rows, most_rows):
             # Cross-entropy is softplus(raw) for a wrong class, and softplus(-raw) for the right.
@@ -71,28 +71,36 @@ class ANFISCost:
     def __call__(self, parameters: ArrayLike) -> float:
         return float(self.many(finite_array(parameters, "Parameters", (self.size,))[None])[0])
 
-    def many(self, positions: ArrayLike, pool: Executor | None = None) -> Floats:
-        """One cost for each row of ``positions``. A pool of threads changes only the speed."""
+    def many(
+        self, positions: ArrayLike, to_beat: ArrayLike = math.inf, pool: Executor | None = None
+    ) -> Floats:
+        """One cost for each row of ``positions``. A pool of threads changes only the speed.
+
+        No row lowers a cost, so a sum that passes its ``to_beat`` is returned unfinished.
+        """
         bells, consequents = self.unpack(finite_array(positions, "Positions", (None, self.size)))
         bells = bells.astype(self._precision)
         bells[:, 1] = np.abs(bells[:, 1])
         planes = self._network.planes(consequents)
+        unit = network.LOG_OF_BASE / self._rows if self._classify else 0.5
+        ceilings = np.broadcast_to(np.asarray(to_beat, dtype=np.float64), len(bells))
+        sums = np.full(len(bells), -self._padding_loss)
 
-        def summed(some: slice) -> Floats:
-            sums = np.full(some.stop - some.start, -self._padding_loss)
+        def add_up(running: Ints) -> None:
             with saturating():
                 for design, aims in self._chunks:
-                    self._monitor.check()
-                    raw = self._network.outputs(bells[some], planes[some], design)
-                    sums += self._summed_losses(raw, aims)
-            return sums
+                    for part in pieces(len(running), self._particles_a_chunk):
+                        self._monitor.check()
+                        some = running[part]
+                        raw = self._network.outputs(bells[some], planes[some], design)
+                        sums[some] += self._summed_losses(raw, aims)
+                    running = running[sums[running] * unit <= ceilings[running]]
 
-        # An even number of parts keeps two threads busy to the end.
-        pairs = math.ceil(len(bells) / (2 * self._particles_a_chunk))
-        worth_sharing = len(bells) * self._values_a_particle >= _FEWEST_SHARED_VALUES
-        parts = pieces(len(bells), math.ceil(len(bells) / (2 * pairs if worth_sharing else 1)))
-        costs = np.concatenate([*(pool.map if pool and len(parts) > 1 else map)(summed, parts)])
-        return costs * (network.LOG_OF_BASE / self._rows if self._classify else 0.5)
+        work = len(bells) * self._values_a_particle
+        shares = 1 if work < _WORK_FOR_TWO else 2 if work < _WORK_FOR_FOUR else 4
+        teams = [np.arange(first, len(bells), shares) for first in range(shares)]
+        list((pool.map if pool and shares > 1 else map)(add_up, teams))
+        return sums * unit
 
     def unpack(self, parameters: Floats) -> tuple[Floats, Floats]:
         """Bells (..., 3, bells) and consequents (..., outputs, rules, 1 + inputs)."""

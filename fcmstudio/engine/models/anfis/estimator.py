@@ -1,6 +1,6 @@
 """The two scikit-learn estimators."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
@@ -15,7 +15,7 @@ from ..rows import TrainingRows
 from .bells import Bells
 from .fitting import fit_anfis
 from .predictor import ANFISPredictor
-from .rules import rules_in_words
+from .rules import RuleBook
 from .settings import ANFISSettings
 
 
@@ -62,14 +62,19 @@ class _ANFIS(Estimator):
         """(rows, rules): how strongly each rule fires. A row adds up to 1."""
         return self._model.firing(X)
 
+    def response(self, held: ArrayLike, varied: Mapping[int, ArrayLike]) -> Floats:
+        """Outputs over a grid of the inputs ``varied``, with the others as in the row ``held``."""
+        return self._model.response(held, varied)
+
     def rules(self, inputs: Sequence[str] = (), outputs: Sequence[str] = ()) -> list[str]:
         """The rules in words. Columns are called x1, x2... and y1, y2... unless named."""
         model = self._model
-        return rules_in_words(
+        book = RuleBook(
             model,
             _names(inputs, getattr(self, "feature_names_in_", ()), "x", len(model.n_mf)),
             _names(outputs, getattr(self, "classes_", ()), "y", len(model.consequents)),
         )
+        return list(book)
 
 
 def _names(given: Sequence[str], known: Sequence[object], letter: str, size: int) -> list[str]:

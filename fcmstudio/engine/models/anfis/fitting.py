@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
+from ...arrays import Floats
 from ...limits import check_memory
 from ...monitor import UNWATCHED, Monitor
 from ...phrases import count
@@ -17,12 +18,14 @@ from ..curves import LossLog
 from ..rows import TrainingRows
 from ..swarm import swarm_bytes
 from .auto import chosen_layout
+from .basis import MOST_EXACT_TERMS
+from .bells import Bells
 from .hybrid import MOST_TUNING_ROWS, SEARCH_ROWS, train_hybrid
 from .layout import AUTO, checked_layout, parameter_count, size_in_words
 from .predictor import ANFISPredictor
 from .pso import train_by_swarm
 from .remainder import search_terms
-from .scaling import sample_of, scaled
+from .scaling import Scaled, sample_of, scaled
 from .settings import ANFISSettings
 from .training import Training
 
@@ -39,14 +42,11 @@ def _libraries() -> Any:
 
 
 def fit_anfis(rows: TrainingRows, settings: ANFISSettings, monitor: Monitor) -> Fit:
-    _check_size(settings, rows)
     # Our matrices are small: the library's own threads would only fight with ours.
     threads = min(_MOST_THREADS, os.cpu_count() or 1)
     with _libraries().limit(limits=1, user_api="blas"), ThreadPoolExecutor(threads) as pool:
         monitor.progress(0, "Placing the bells")
-        data, input_scaling, target_scaling = scaled(rows, monitor)
-        n_mf = chosen_layout(settings, rows, data, monitor.check)
-        _check_size(settings.replace(n_mf=n_mf), rows)
+        n_mf, data, input_scaling, target_scaling = _prepared(settings, rows, monitor)
         lower, upper = settings.bell_bounds(n_mf, *data.extremes())
         rng = np.random.default_rng(settings.random_state)
         loss = "Cross-entropy" if rows.classify else "Mean squared error (scaled)"
@@ -87,10 +87,27 @@ def _check_size(settings: ANFISSettings, rows: TrainingRows) -> None:
     check_memory(needed, "Training this ANFIS", advice)
 
 
-def training_cost(settings: ANFISSettings, rows: TrainingRows) -> Cost:
+def _prepared(
+    settings: ANFISSettings, rows: TrainingRows, monitor: Monitor
+) -> tuple[tuple[int, ...], Scaled, Floats, Floats]:
+    """The layout, and what ``scaled`` gives. A model that is too large is refused first."""
     _check_size(settings, rows)
-    n_mf = chosen_layout(settings, rows, scaled(rows, UNWATCHED)[0], UNWATCHED.check)
+    data, input_scaling, target_scaling = scaled(rows, monitor)
+    n_mf = chosen_layout(settings, rows, data, monitor.check)
     _check_size(settings.replace(n_mf=n_mf), rows)
+    return n_mf, data, input_scaling, target_scaling
+
+
+def starting_bells(
+    settings: ANFISSettings, rows: TrainingRows, monitor: Monitor = UNWATCHED
+) -> tuple[Bells, ...]:
+    """Each input's bells as training would begin with them."""
+    n_mf, data, input_scaling, _ = _prepared(settings, rows, monitor)
+    return Bells.of(n_mf, np.mean(settings.bell_bounds(n_mf, *data.extremes()), 0), input_scaling)
+
+
+def training_cost(settings: ANFISSettings, rows: TrainingRows) -> Cost:
+    n_mf = _prepared(settings, rows, UNWATCHED)[0]
     (size, outputs), rules = rows.Y.shape, math.prod(n_mf)
     parameters, terms = parameter_count(n_mf, outputs), rules * (1 + len(n_mf))
     split = [index for index, bells in enumerate(n_mf) if bells > 1]
@@ -101,7 +118,7 @@ def training_cost(settings: ANFISSettings, rows: TrainingRows) -> Cost:
         row += outputs * (0.03 * terms + rows.classify)
         work = settings.epochs * (2e5 + settings.population * (size * row + 15 * parameters))
     else:
-        solved = min(rules * (1 + len(split)), 1_200) + len(n_mf)
+        solved = min(rules * (1 + len(split)), MOST_EXACT_TERMS) + len(n_mf)
         passes = 3 * (outputs if outputs > 2 else 1) if rows.classify else 1
         row = passes * (0.04 * solved**2 + 3 * solved)
         searched = search_terms(n_mf, split)
@@ -112,11 +129,6 @@ def training_cost(settings: ANFISSettings, rows: TrainingRows) -> Cost:
         work += epochs * settings.population * particle
 
     notes = []
-    if settings.n_mf == AUTO and split:
-        names = rows.names or [f"input {index + 1}" for index in range(len(n_mf))]
-        chosen = ", ".join(f"{n_mf[index]} for {names[index]}" for index in split)
-        others = "; 1 for each other input" if len(split) < len(n_mf) else ""
-        notes.append(f"Bells chosen from the training rows: {chosen}{others}.")
     if settings.solver == "pso" and parameters > _MANY_FOR_A_SWARM:
         notes.append("The swarm alone seldom finds this many parameters. Hybrid will do better.")
     if rules > size:

@@ -189,7 +189,7 @@ class _Hybrid:
             bells[:, free].ravel() for bells in (job.lower, job.upper, initial, gentle)
         )
         swarm = Swarm(
-            lambda positions: cost.many(as_bells(positions), job.pool),
+            lambda positions, _: cost.many(as_bells(positions), job.pool),
             lower,
             upper,
             job.settings,

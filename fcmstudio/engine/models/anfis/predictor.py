@@ -1,13 +1,14 @@
 """A trained ANFIS: its predictions, and its rules in the data's own units."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ...arrays import Floats, finite_array
 from ...errors import InvalidValueError
+from ...limits import check_memory
 from ...monitor import UNWATCHED, Monitor
 from ..contract import Predictor
 from ..rows import LARGEST_VALUE
@@ -85,6 +86,23 @@ class ANFISPredictor(Predictor, frozen=True):
             for rows, design in self._designs(inputs, self.rule_count):
                 result[rows] = network.firing(self.bells[None], design)[:, 0].T
         return result
+
+    def response(
+        self, held: ArrayLike, varied: Mapping[int, ArrayLike], monitor: Monitor = UNWATCHED
+    ) -> Floats:
+        """Predictions over a grid: an axis for each input in ``varied``, then one for the outputs.
+
+        ``varied`` maps an input's place to its values. The others keep theirs in the row ``held``.
+        """
+        row = finite_array(held, "The held row", (len(self.n_mf),))
+        if not varied or not set(varied) <= set(range(len(row))):
+            raise InvalidValueError(f"Vary one or more inputs, numbered from 0 to {len(row) - 1}.")
+        axes = [finite_array(values, "An input's values", (None,)) for values in varied.values()]
+        shape = tuple(map(len, axes))
+        check_memory(8 * math.prod(shape) * len(row), "This grid", "Use fewer values.")
+        X = np.tile(row, (math.prod(shape), 1))
+        X[:, list(varied)] = np.column_stack([*map(np.ravel, np.meshgrid(*axes, indexing="ij"))])
+        return self.predict(X, monitor).reshape(*shape, len(self.consequents))
 
     def formulas(self) -> Floats:
         """(outputs, rules, 1 + inputs): each rule's constant and slopes in the data's own units.

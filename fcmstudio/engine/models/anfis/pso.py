@@ -1,20 +1,26 @@
 """The ``pso`` solver: the swarm searches every parameter."""
 
 import math
+from functools import partial
 
 import numpy as np
 
 from ...arrays import Floats, Ints
 from ...phrases import count
 from ..swarm import Swarm
-from .cost import ANFISCost
+from .basis import Basis
+from .consequents import Problem
+from .cost import MOST_ROWS_A_CHUNK, ANFISCost
+from .scaling import sample_of
 from .training import Trained, Training
+
+_MOST_INPUTS_TO_SORT = 200
 
 
 def train_by_swarm(job: Training) -> Trained:
     settings, data, monitor = job.settings, job.data, job.monitor
 
-    def cost_on(rows: Ints | slice) -> tuple[ANFISCost, float]:
+    def cost_on(rows: Ints) -> tuple[ANFISCost, float]:
         """The cost, and the factor that makes it a mean which compares across sets of rows."""
         X, Y = data.design[1:, rows].T, data.targets[:, rows].T
         cost = ANFISCost(X, Y, job.n_mf, data.classify, precision=np.float32, monitor=monitor)
@@ -23,10 +29,9 @@ def train_by_swarm(job: Training) -> Trained:
     # The swarm has no use for validation rows, so none are held out unless the caller asks.
     held = job.rows.validation
     checking = cost_on(held) if held is not None and len(held) else None
-    cost, to_mean = cost_on(job.rows.held_out()[0] if checking else slice(None))
-    swarm = Swarm(
-        lambda positions: cost.many(positions, job.pool), *_bounds(job), settings, job.rng
-    )
+    fit = job.rows.held_out()[0] if checking else np.arange(data.rows)
+    cost, to_mean = cost_on(_hardest_first(job, fit))
+    swarm = Swarm(partial(cost.many, pool=job.pool), *_bounds(job), settings, job.rng)
 
     validation, best = None, swarm.best
     for epoch in range(1, settings.epochs + 1):
@@ -47,6 +52,17 @@ def train_by_swarm(job: Training) -> Trained:
         f"{count(settings.population, 'particle')} had gathered round the best."
     )
     return Trained(bells, consequents, (note,))
+
+
+def _hardest_first(job: Training, rows: Ints) -> Ints:
+    """Rows that a plane fits worst carry most of any cost, so they expose a poor particle soon."""
+    inputs, tick = len(job.n_mf), job.monitor.check
+    if len(rows) <= MOST_ROWS_A_CHUNK or max(job.n_mf) == 1 or inputs > _MOST_INPUTS_TO_SORT:
+        return rows
+    sample = job.data.take(sample_of(rows, MOST_ROWS_A_CHUNK, job.rng))
+    plane = Problem(Basis(inputs), sample, tick).solve(1.0, math.inf)
+    losses = Problem(Basis(inputs), job.data, tick).losses(plane)
+    return rows[np.argsort(-losses[rows])]
 
 
 def _bounds(job: Training) -> tuple[Floats, Floats]:

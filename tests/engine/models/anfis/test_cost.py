@@ -79,7 +79,18 @@ def test_threads_do_not_change_the_costs():
     cost = ANFISCost(rng.normal(size=(5_000, 3)), np.ones((5_000, 1)), 3, precision=np.float32)
     positions = [np.append(*random_parameters(rng, [3, 3, 3], 1)) for _ in range(21)]
     with ThreadPoolExecutor(3) as pool:
-        assert np.array_equal(cost.many(positions, pool), cost.many(positions))
+        assert np.array_equal(cost.many(positions, pool=pool), cost.many(positions))
+
+
+def test_only_costs_that_cannot_win_are_left_unfinished():
+    rng = np.random.default_rng(0)
+    cost = ANFISCost(rng.normal(size=(20_000, 2)), rng.random((20_000, 2)).round(), 2, True)
+    positions = [np.append(*random_parameters(rng, [2, 2], 2)) for _ in range(9)]
+    full = cost.many(positions)
+    to_beat = full * np.linspace(0.3, 1.5, 9)
+    found, wins = cost.many(positions, to_beat), full < to_beat
+    assert np.array_equal(found[wins], full[wins])
+    assert (found[~wins] > to_beat[~wins]).all() and found[0] < full[0]
 
 
 def test_far_from_all_centres_the_slowest_fading_bell_rules():

@@ -1,0 +1,80 @@
+"""Which rules fire for one row, and what each of them says."""
+
+import numpy as np
+
+from ....engine.phrases import count
+from ...plots import Axis, Bars, Chart, Plot
+from ...studio import Studio
+from ...theme import Colour
+from ...widgets import TableData, column, label, named, row
+from ..frame import RowPicker
+from .shown import OutputView, figure
+
+_MOST_BARS = 12
+PICKER_WIDTH = 310
+
+
+class FiringView(OutputView):
+    title = "Firing"
+
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio, "firing_output")
+        self._picker = RowPicker()
+        self._picker.setFixedWidth(PICKER_WIDTH)
+        self._picker.edited.connect(self.invalidate)
+        self._headline = named(label(role="heading", wrap=True), "firing_headline")
+        self._caption = named(label(role="muted", wrap=True), "firing_caption")
+        self._plot = Plot("firing_plot")
+        right = column(
+            row((self._headline, 1), self.output_choice), self._caption, (self._plot, 1), spacing=4
+        )
+        self.setLayout(row(self._picker, (right, 1), margin=8, spacing=12))
+
+    def refresh(self) -> None:
+        self._picker.show_model(self.shown)
+        book, output, values = self.rule_book(), self.chosen_output(), self._picker.values
+        firing = self.predictor.firing(values[None])[0]
+        with np.errstate(all="ignore"):
+            results = book.formulas[output] @ np.append(1, values)
+        ranked = np.argsort(-firing, kind="stable").tolist()
+        top = ranked[:_MOST_BARS]
+        self._headline.setText(self._prediction(output))
+        caption = f"Beside each rule is what it gives for {book.results[output]}."
+        if book.deciding:
+            caption = f"The conditions are on {', '.join(book.deciding)}, in that order. {caption}"
+        self._caption.setText(caption)
+
+        rest = ranked[_MOST_BARS:]
+        names = [f"{rule + 1}: {', '.join(book.words[rule]) or 'always'}" for rule in top]
+        shares = (100 * firing[top]).tolist()
+        captions = [f"gives {figure(results[rule])}" for rule in top]
+        if rest:
+            names.append(count(len(rest), "other rule"))
+            shares.append(100 * firing[rest].sum())
+            captions.append("")
+        colours: list[Colour] = [0] * len(top) + ["faint"] * bool(rest)
+        self._plot.show_chart(
+            Chart(
+                "Rules that fire",
+                Axis("Share of the prediction (%)", low=0),
+                Axis("Rule", categories=names),
+                [Bars(shares, colours=colours, captions=captions)],
+                data=lambda: TableData(
+                    ["Rule", "Condition", "Firing", "Result"],
+                    (
+                        [at + 1, book.condition(at), float(firing[at]), float(results[at])]
+                        for at in ranked
+                    ),
+                ),
+            )
+        )
+
+    def _prediction(self, output: int) -> str:
+        model, actual = self.shown.model, self._picker.actual
+        predicted = self.predictor.predict(self._picker.values[None])[0]
+        if model.classes:
+            best = int(predicted.argmax())
+            text = f"{model.targets[0]}: {model.classes[best]}, {predicted[best]:.0%} likely"
+            return text + (f" (actually {actual[0]})" if actual else "")
+        text = f"{model.targets[output]}: {figure(predicted[output])}"
+        return text + (f" (actually {figure(float(actual[output]))})" if actual else "")

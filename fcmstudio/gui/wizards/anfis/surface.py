@@ -1,0 +1,143 @@
+"""The prediction over two inputs, with the others held."""
+
+import math
+from typing import Any
+
+import numpy as np
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from ....engine.arrays import Floats
+from ....engine.models.trained import Input
+from ....engine.monitor import Monitor
+from ...plots import Axis, Chart, HeatMap, Line, Mark, Plot, Points
+from ...studio import Studio
+from ...theme import Colour
+from ...widgets import Choice, JobBar, column, form_layout, label, named, row
+from ..frame import RowPicker, Shown
+from .firing import PICKER_WIDTH
+from .shown import OutputView
+
+_STEPS = 120
+_MOST_DOTS = 800
+_NO_INPUT = -1
+
+
+def _span(described: Input) -> tuple[float, float]:
+    margin = 0 if described.high > described.low else max(1, abs(described.low) / 2)
+    return described.low - margin, described.high + margin
+
+
+def _middles(described: Input) -> Floats:
+    return np.linspace(*_span(described), 2 * _STEPS + 1)[1::2]
+
+
+def surface_chart(
+    shown: Shown, response: Floats, places: list[int], output: int, with_rows: bool
+) -> Chart:
+    """A heat map for two inputs, and a curve for one."""
+    model, rows = shown.model, shown.rows if with_rows else None
+    name = f"Probability of {model.classes[output]}" if model.classes else model.targets[output]
+    axes = [
+        Axis(each.name, low=_span(each)[0], high=_span(each)[1])
+        for each in (model.inputs[at] for at in places)
+    ]
+    low, high = (0, 1) if model.classes else (None, None)
+    marks: list[Mark] = []
+    if len(places) == 2:
+        extent = (*_span(model.inputs[places[0]]), *_span(model.inputs[places[1]]))
+        values = response[..., output].T
+        marks.append(HeatMap(values, name=name, low=low, high=high, extent=extent, decimals=None))
+    if rows:
+        step = math.ceil(len(rows.training.X) / _MOST_DOTS)
+        X, y = rows.training.X[::step], rows.training.y[::step]
+        actual = (y == output).astype(float) if model.classes else y[:, output]
+        x, up = X[:, places[0]], X[:, places[1]] if len(places) == 2 else actual
+        groups: list[tuple[str, Colour, Any]] = [("Training rows", "text", slice(None))]
+        if model.classes:
+            groups = [
+                (model.classes[output], 1, y == output),
+                ("Other classes", "muted", y != output),
+            ]
+        marks += [
+            Points(
+                x[some],
+                up[some],
+                name=title,
+                colour=colour,
+                size=4,
+                opacity=0.8 if model.classes else 0.35,
+            )
+            for title, colour, some in groups
+        ]
+    if len(places) == 1:
+        marks.append(Line(_middles(model.inputs[places[0]]), response[:, output], name="Model"))
+        axes.append(Axis(name))
+    return Chart(f"Response of {name}", axes[0], axes[1], marks)
+
+
+class SurfaceView(OutputView):
+    title = "Surface"
+
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio, "surface_output")
+        self._across, self._up = named(Choice(), "surface_across"), named(Choice(), "surface_up")
+        self._across.edited.connect(self._keep_apart)
+        self._up.edited.connect(self.invalidate)
+        self._dots = named(QCheckBox("Show the training rows"), "surface_rows")
+        self._dots.setChecked(True)
+        self._dots.clicked.connect(self.invalidate)
+        self._picker = RowPicker()
+        self._picker.edited.connect(self.invalidate)
+        self._held = QWidget()
+        self._held.setLayout(column(label("The other inputs are held at"), (self._picker, 1)))
+        self._layout: object = None
+        self._plot = Plot("surface_plot")
+        side = QWidget()
+        side.setFixedWidth(PICKER_WIDTH)
+        choices = form_layout(("Across", self._across), ("Up", self._up))
+        side.setLayout(column(choices, self._dots, (self._held, 100), None))
+        right = column(
+            row(None, self.output_choice),
+            JobBar(self.job, self.invalidate),
+            (self._plot, 1),
+            spacing=4,
+        )
+        self.setLayout(row(side, (right, 1), margin=8, spacing=12))
+
+    def refresh(self) -> None:
+        shown, predictor, output = self.shown, self.predictor, self.chosen_output()
+        names = shown.model.input_names
+        self._picker.show_model(shown)
+        if self._layout != (names, predictor.n_mf):
+            self._layout = names, predictor.n_mf
+            # The inputs with the most bells are the ones that the surface bends along.
+            across, up, *_ = [
+                *np.argsort(np.negative(predictor.n_mf), kind="stable").tolist(),
+                _NO_INPUT,
+            ]
+            self._across.show_options(enumerate(names))
+            self._across.show_value(across)
+            self._offer_up(up)
+        places = [place for place in (self._across.value, self._up.value) if place != _NO_INPUT]
+        self._held.setVisible(len(names) > len(places))
+        self._dots.setVisible(shown.rows is not None)
+        held, with_rows = self._picker.values, self._dots.isChecked()
+
+        def work(monitor: Monitor) -> Chart:
+            varied = {place: _middles(shown.model.inputs[place]) for place in places}
+            response = predictor.response(held, varied, monitor)
+            return surface_chart(shown, response, places, output, with_rows)
+
+        self.job.start(work, self._plot.show_chart)
+
+    def _offer_up(self, chosen: int) -> None:
+        self._last_across = self._across.value
+        others = dict(enumerate(self.shown.model.input_names))
+        del others[self._across.value]
+        self._up.show_options({**others, _NO_INPUT: "The prediction (a curve)"})
+        self._up.show_value(chosen)
+
+    def _keep_apart(self, across: int) -> None:
+        """Choosing the upward input for across swaps the two."""
+        self._offer_up(self._last_across if across == self._up.value else self._up.value)
+        self.invalidate()
