@@ -1,6 +1,6 @@
 """A fitted Choquet model: for each output a measure, and the scale on which it works."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -72,6 +72,14 @@ class ChoquetModel(Predictor, frozen=True):
         if not self.measures:
             raise InvalidValueError("A Choquet model needs a measure.")
 
+    @classmethod
+    def of(cls, measures: Sequence[FuzzyMeasure]) -> "ChoquetModel":
+        """The plain integrals of these measures, one for each output."""
+        values = np.array([measure.values for measure in measures])
+        zeros = np.zeros((len(values), measures[0].n_inputs))
+        unmarked = np.zeros(values.shape, dtype=bool)
+        return cls(False, values, unmarked, zeros, zeros + 1, zeros[:, 0], zeros[:, 0] + 1)
+
     @property
     def n_inputs(self) -> int:
         return int(self.input_origin.shape[1])
@@ -117,3 +125,10 @@ class ChoquetModel(Predictor, frozen=True):
         if self.undetermined.any():
             lines.append(("Undetermined", count(int(self.undetermined.sum()), "value")))
         return lines
+
+
+class Progress(NamedTuple):
+    """What a live view is given: the steps so far that can be looked at, the latest last."""
+
+    steps: tuple[int, ...]
+    model_at: Callable[[int], ChoquetModel]

@@ -13,12 +13,13 @@ from ..curves import LossCurve, LossLog
 from ..rows import TrainingRows
 from .families import Family, Full, TwoAdditive
 from .gradient import descend
-from .measures import Measure
-from .model import ChoquetModel
+from .measures import FuzzyMeasure
+from .model import ChoquetModel, Progress
 from .scales import CLEAR_GAIN, Solution, Survey, solution
 from .settings import ChoquetSettings
 
 _LOSS = "Mean squared error"
+_MOST_KEPT_EPOCHS = 400
 _POOR_SHARE = 0.25
 # Errors that differ by less than this share of the target's variance are not worth a word.
 _SLIGHT = 0.01
@@ -79,9 +80,19 @@ def _learn(
     x_label = "From the plain mean (0) to the optimum (1)" if exact else "Epoch"
     log = LossLog(monitor if shown else Monitor(), x_label, _LOSS, goal)
 
+    kept: dict[int, Floats] = {}
+    stride = 1 + settings.epochs // _MOST_KEPT_EPOCHS
+
     def record(step: int, coefficients: Floats, loss: float) -> None:
         validation = _held_out_error(held_out, optima, coefficients) if held_out else None
-        log.add(loss, validation, step=step, detail=lambda: _model(family, optima, coefficients))
+        if len(kept) > 1 and (last := next(reversed(kept))) % stride:
+            del kept[last]
+        kept[step] = coefficients
+        log.add(loss, validation, step=step, detail=progress)
+
+    def progress() -> Progress:
+        so_far = dict(kept)
+        return Progress(tuple(so_far), lambda step: _model(family, optima, so_far[step]))
 
     if exact:
         best = np.array([optimum.coefficients for optimum in optima])
@@ -155,21 +166,20 @@ def _model(family: Family, optima: Sequence[Solution], coefficients: Floats) -> 
 
 
 def _evaluate(
-    rows: TrainingRows, measures: Sequence[Measure], monitor: Monitor
+    rows: TrainingRows, measures: Sequence[FuzzyMeasure], monitor: Monitor
 ) -> tuple[Fit, list[str]]:
-    values = np.array([measure.values for measure in measures])
-    origins = np.zeros((len(values), rows.X.shape[1]))
-    unmarked = np.zeros(values.shape, dtype=bool)
-    model = ChoquetModel(
-        False, values, unmarked, origins, origins + 1, origins[:, 0], origins[:, 0] + 1
-    )
+    model = ChoquetModel.of(measures)
     squares = (model.predict(rows.X, monitor) - rows.Y) ** 2
     log = LossLog(monitor, "No training: the measure was given", _LOSS)
     held_out = rows.validation is not None and len(rows.validation) > 0
     parts = rows.held_out() if held_out else [slice(None)]
-    log.add(*(squares[part].mean() for part in parts), step=0, detail=lambda: model)
+    log.add(
+        *(squares[part].mean() for part in parts),
+        step=0,
+        detail=lambda: Progress((0,), lambda _: model),
+    )
     warnings = [
-        f"The given measure predicts {_target(k, len(values))} worse than its mean does. "
+        f"The given measure predicts {_target(k, len(measures))} worse than its mean does. "
         "Check that the inputs and the target share one scale."
         for k in np.flatnonzero(squares.mean(axis=0) > rows.Y.var(axis=0)).tolist()
     ]

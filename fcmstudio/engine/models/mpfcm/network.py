@@ -215,9 +215,9 @@ def weighted_error(predicted: Floats, actual: Floats, weights: Floats) -> float:
 
 
 MAP_CAVEAT = (
-    "The network of an MP-FCM. With the model's dynamics (quasi-nonlinear rule; its phi, slope, "
-    "offset and number of steps) and start values from 0 to 1, a simulation reproduces how the "
-    "input concepts act on each other. It does not reproduce the predictions: in the model the "
-    "outputs are read once, after the last step, through a slope and offsets of their own, and "
-    "are scaled back to the data's units. Use the model to predict."
+    "A simulation of this map reproduces how the model's inputs act on each other, given the "
+    "model's dynamics and start values scaled to run from 0 to 1.\n\n"
+    "It does not reproduce the predictions. The model reads its outputs once, after the last step, "
+    "through a slope and offsets of their own, and turns them into the data's units. Use the "
+    "model to predict."
 )

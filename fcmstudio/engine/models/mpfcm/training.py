@@ -47,7 +47,7 @@ def train(rows: TrainingRows, settings: MPFCMSettings, monitor: Monitor) -> Fit:
         settings = probe.chosen
 
     last = monitor.part(share, 1, "Fitting")
-    network = _blank(X, Y, settings, inner, last.part(0, 0.1))
+    network = blank_network(X, Y, settings, inner, last.part(0, 0.1))
     states = network.states(X, last.part(0.1, 0.8))
     network = _fitted(network, states, Y, settings.fit_offset, last.part(0.8, 0.9))
     if probe:
@@ -64,7 +64,7 @@ def train(rows: TrainingRows, settings: MPFCMSettings, monitor: Monitor) -> Fit:
     return Fit(network.without_weakest(settings.prune), curve, tuple(notes))
 
 
-def _blank(
+def blank_network(
     X: Floats, Y: Floats, settings: MPFCMSettings, inner: Floats | None, monitor: Monitor
 ) -> Network:
     """The network with its scales and inner weights, and no outer links yet."""
@@ -144,7 +144,7 @@ class _Probe:
         self._X, self._Y = rows.X[np.concatenate(parts)], rows.Y[np.concatenate(parts)]
         self._weights = error_weights(self._Y[: self._split])
         self._settings = self.chosen = settings
-        self._blank = _blank(
+        self._blank = blank_network(
             self._X[: self._split], self._Y[: self._split], settings, inner, monitor
         )
         self._diagnosis = Diagnosis()

@@ -151,10 +151,10 @@ def test_gradient_shows_its_measure_and_approaches_the_goal(X):
     seen = []
     model = fs.ChoquetRegressor("gradient")
     model.fit(X, Y, validation_rows=range(140), monitor=Monitor(on_partial=seen.append))
-    assert seen[0].detail.measures[0].orness == pytest.approx(0.5)
-    assert seen[-1].detail.measures[0].orness == pytest.approx(0.8, abs=0.02)
+    assert seen[0].detail.model_at(0).measures[0].orness == pytest.approx(0.5)
+    assert seen[-1].detail.model_at(300).measures[0].orness == pytest.approx(0.8, abs=0.02)
     assert model.curve_.training[-1] == pytest.approx(model.curve_.goal)
-    held_out = np.mean((seen[-1].detail.predict(X[:140]) - Y[:140]) ** 2)
+    held_out = np.mean((seen[-1].detail.model_at(300).predict(X[:140]) - Y[:140]) ** 2)
     assert model.curve_.validation[-1] == pytest.approx(held_out)
 
 

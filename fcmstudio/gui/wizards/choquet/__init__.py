@@ -1,0 +1,1 @@
+"""What the Choquet wizard adds to the shared frame."""

@@ -1,0 +1,79 @@
+"""The charts that explain a measure and one of its integrals."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from ....engine.models.choquet.measures import Measure, Term, members
+from ....engine.models.choquet.model import Explanation
+from ...plots import Axis, Bars, Chart, HeatMap, Rule
+from ...text import number
+
+_MOST_NAMED = 4
+
+
+def subset_words(subset: int, names: Sequence[str]) -> str:
+    return ", ".join(names[i] for i in members(subset))
+
+
+def decimals_for(values: Sequence[float]) -> int:
+    """Enough to show four digits of the largest."""
+    largest = max(map(abs, values))
+    return min(max(3 - math.floor(math.log10(largest or 1)), 0), 12) - (0 < largest < 1)
+
+
+def shapley_chart(measure: Measure, names: Sequence[str]) -> Chart:
+    order = np.argsort(-measure.shapley.round(6), kind="stable")
+    values = measure.shapley[order]
+    return Chart(
+        "Importance of each input",
+        Axis("Shapley value", low=0),
+        Axis(categories=[names[i] for i in order]),
+        [Bars(values, captions=[number(value, 2) for value in values]), Rule(x=1 / len(names))],
+        show_title=True,
+    )
+
+
+def interaction_chart(measure: Measure, names: Sequence[str]) -> Chart:
+    if len(names) < 2:
+        return Chart(empty="One input has nothing to interact with.")
+    values = np.where(np.eye(len(names), dtype=bool), np.nan, measure.interactions)
+    reach = max(float(np.nanmax(np.abs(values))), 0.1)
+    return Chart(
+        "Above 0 both are needed; below 0 either will do",
+        Axis(categories=names),
+        Axis(categories=names),
+        [HeatMap(values, name="Interaction", low=-reach, high=reach)],
+        show_title=True,
+    )
+
+
+def term_words(term: Term, names: Sequence[str]) -> str:
+    size = term.subset.bit_count()
+    if size == len(names) > 1:
+        return "All inputs"
+    if size > _MOST_NAMED:
+        return f"The top {size}, down to {names[term.input]}"
+    return subset_words(term.subset, names)
+
+
+def sum_chart(explanation: Explanation, names: Sequence[str]) -> Chart:
+    """A waterfall from the least input, which all reach, up through each rise that fewer reach."""
+    terms = explanation.terms[::-1]
+    ends = np.cumsum([term.contribution for term in terms])
+    decimals = decimals_for([term.value for term in terms])
+    captions = [f"{number(term.drop, decimals)} × {number(term.measure, 2)}" for term in terms]
+    return Chart(
+        "How the integral adds up",
+        Axis("Running total"),
+        Axis(categories=[*(term_words(term, names) for term in terms), "Integral"]),
+        [
+            Bars(
+                [*ends, ends[-1]],
+                base=[0, *ends[:-1], 0],
+                colours=["faint", *[0] * (len(terms) - 1), 2],
+                captions=[*captions, number(explanation.integral, decimals)],
+            )
+        ],
+    )

@@ -1,0 +1,117 @@
+"""A measure as a lattice of subsets, or as a table."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import combinations
+
+import numpy as np
+from PySide6.QtWidgets import QStackedWidget
+
+from ....engine.arrays import Bools
+from ....engine.maps import CognitiveMap, Concept, Link
+from ....engine.maps.layout import card_sizes
+from ....engine.models.choquet.measures import Measure, TwoAdditiveMeasure, covering_pairs
+from ....engine.phrases import unused_name
+from ...drawing import MapPreview
+from ...overlay import Overlay
+from ...text import number
+from ...widgets import Column, DataTable, named
+from .charts import subset_words
+
+MOST_IN_LATTICE = 5
+_GAP = 26.0, 74.0
+
+
+@lru_cache(maxsize=4)
+def _lattice(names: tuple[str, ...]) -> CognitiveMap:
+    """A card for each subset, whose id it is, with single inputs at the bottom."""
+    everything = (1 << len(names)) - 1
+    titles: dict[str, int] = {}
+    for subset in range(1, everything + 1):
+        words = "All inputs" if subset == everything > 3 else subset_words(subset, names)
+        titles[unused_name(words, titles)] = subset
+    pairs = zip(*(ends.tolist() for ends in covering_pairs(len(names))), strict=True)
+    lattice = CognitiveMap(
+        tuple(Concept(subset, title) for title, subset in titles.items()),
+        tuple(Link(smaller, larger, 0) for smaller, larger in pairs if smaller),
+        "Fuzzy measure",
+    )
+    across, up = card_sizes(lattice).max(axis=0) + _GAP
+    across = max(across, 170 if len(names) <= 3 else 0)
+    places = {}
+    for size in range(1, len(names) + 1):
+        level = [each for each in subsets_by_size(len(names)) if each.bit_count() == size]
+        for place, subset in enumerate(level):
+            places[subset] = (place - (len(level) - 1) / 2) * across, -size * up
+    return lattice.with_positions(places)
+
+
+def undetermined_subsets(measure: Measure, undetermined: Bools, subsets: Sequence[int]) -> Bools:
+    """A subset of a 2-additive measure rests on its inputs, and on the pairs that it splits."""
+    if not isinstance(measure, TwoAdditiveMeasure):
+        return undetermined[np.array(subsets) - 1]
+    n = measure.n_inputs
+    inside = (np.array(subsets)[:, None] >> np.arange(n) & 1).astype(bool)
+    first, second = np.triu_indices(n, 1)
+    rests_on = np.hstack([inside, inside[:, first] ^ inside[:, second]])
+    return np.asarray((rests_on & undetermined).any(axis=1) & ~inside.all(axis=1))
+
+
+def subsets_by_size(n_inputs: int, largest: int | None = None) -> list[int]:
+    """In the order in which people list them: A, B, C, then AB, AC, BC..."""
+    bits = [1 << i for i in range(n_inputs)]
+    sizes = range(1, (largest or n_inputs) + 1)
+    return [sum(chosen) for size in sizes for chosen in combinations(bits, size)]
+
+
+class MeasureView(QStackedWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.lattice = named(MapPreview(), "measure_lattice", "The measure as a lattice")
+        self.table = named(DataTable("Fuzzy measure"), "measure_table")
+        self.addWidget(self.lattice)
+        self.addWidget(self.table)
+
+    def clear(self) -> None:
+        self.setCurrentWidget(self.lattice)
+        self.lattice.show_map(CognitiveMap())
+
+    def show_measure(
+        self,
+        measure: Measure,
+        names: Sequence[str],
+        undetermined: Bools | None = None,
+        as_table: bool = False,
+    ) -> None:
+        # Single inputs and pairs define a 2-additive measure; all its subsets may be too many.
+        pairs_only = isinstance(measure, TwoAdditiveMeasure) and len(names) > MOST_IN_LATTICE
+        subsets = subsets_by_size(len(names), 2 if pairs_only else None)
+        values = measure.values_of(np.array(subsets))
+        loose = np.zeros(len(subsets), dtype=bool)
+        if undetermined is not None:
+            loose = undetermined_subsets(measure, undetermined, subsets)
+        if as_table or len(names) > MOST_IN_LATTICE:
+            self.setCurrentWidget(self.table)
+            columns = [
+                Column("Subset", lambda row: subset_words(subsets[row], names)),
+                Column("Inputs", [subset.bit_count() for subset in subsets]),
+                Column("Measure", values, heat=lambda row: values[row]),
+            ]
+            if loose.any():
+                marks = np.where(loose, "Undetermined", "").tolist()
+                columns.append(Column("Note", marks, "The rows do not pin these values down."))
+            self.table.show_columns(columns, subsets)
+            return
+        self.setCurrentWidget(self.lattice)
+        lattice, worth = _lattice(tuple(names)), dict(zip(subsets, values.tolist(), strict=True))
+        marked = [subset for subset, is_loose in zip(subsets, loose, strict=True) if is_loose]
+        overlay = Overlay(
+            values=worth,
+            captions={subset: f"{number(worth[subset], 2)} ?" for subset in marked},
+            concept_colours=dict.fromkeys(subsets, 0) | dict.fromkeys(marked, "warning"),
+            link_weights={(a, b): worth[b] - worth[a] for a, b in lattice.index_of_link},
+            link_colours=dict.fromkeys(lattice.index_of_link, "faint"),
+            title="A link shows what one more input adds",
+            legend=(("Undetermined by the rows (?)", "warning"),) if marked else (),
+        )
+        self.lattice.show_map(lattice, overlay)

@@ -1,0 +1,1 @@
+"""What the MP-FCM wizard adds to the shared frame."""
