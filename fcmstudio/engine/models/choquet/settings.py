@@ -32,7 +32,7 @@ class ChoquetSettings(Settings, frozen=True):
         str,
         Setting(
             "Measure",
-            "Full values every subset of up to 10 inputs; 2-additive, pairs of up to 30.",
+            "Full takes up to 10 inputs. 2-additive takes 30, which interact in pairs only.",
             choices={"auto": "Full where possible", "full": "Full", "2-additive": "2-additive"},
             applies=_learns,
         ),

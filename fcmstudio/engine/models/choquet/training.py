@@ -20,6 +20,7 @@ from .settings import ChoquetSettings
 
 _LOSS = "Mean squared error"
 _MOST_KEPT_EPOCHS = 400
+_ROUNDING = 1e-13
 _POOR_SHARE = 0.25
 # Errors that differ by less than this share of the target's variance are not worth a word.
 _SLIGHT = 0.01
@@ -76,7 +77,10 @@ def _learn(
 ) -> tuple[Floats, LossCurve]:
     family = optima[0].problem.family
     exact = settings.solver == "exact"
-    goal = float(np.mean([optimum.error for optimum in optima]))
+    units = np.array([each.frame.target_unit[each.output] ** 2 for each in optima])
+    # The sums cannot tell smaller errors apart, so a curve would end in noise above its goal.
+    floor = _ROUNDING * units.mean()
+    goal = max(np.mean([optimum.error for optimum in optima]), floor)
     x_label = "From the plain mean (0) to the optimum (1)" if exact else "Epoch"
     log = LossLog(monitor if shown else Monitor(), x_label, _LOSS, goal)
 
@@ -84,11 +88,11 @@ def _learn(
     stride = 1 + settings.epochs // _MOST_KEPT_EPOCHS
 
     def record(step: int, coefficients: Floats, loss: float) -> None:
-        validation = _held_out_error(held_out, optima, coefficients) if held_out else None
+        validation = max(_held_out_error(held_out, optima, coefficients), floor) if held_out else None
         if len(kept) > 1 and (last := next(reversed(kept))) % stride:
             del kept[last]
         kept[step] = coefficients
-        log.add(loss, validation, step=step, detail=progress)
+        log.add(max(loss, floor), validation, step=step, detail=progress)
 
     def progress() -> Progress:
         so_far = dict(kept)
@@ -103,7 +107,6 @@ def _learn(
     # The scale comes from the exact fit, so the descent is on the measure alone.
     grams = [each.problem.gram for each in optima]
     cross = np.array([each.problem.cross[each.output] / (each.gain or 1) for each in optima])
-    units = np.array([each.frame.target_unit[each.output] ** 2 for each in optima])
     base = np.mean(units * [each.problem.energy[each.output] for each in optima])
     weights = units * [each.gain**2 for each in optima] / len(optima)
     best, least = np.empty(cross.shape), np.full(len(optima), np.inf)
@@ -111,7 +114,7 @@ def _learn(
     for epoch, (coefficients, losses) in enumerate(epochs):
         np.copyto(best, coefficients, where=(losses < least)[:, None])
         np.minimum(least, losses, out=least)
-        record(epoch, coefficients, max(base + weights @ losses, 0))
+        record(epoch, coefficients, base + weights @ losses)
         monitor.progress(epoch / settings.epochs)
         if monitor.stopping:
             break

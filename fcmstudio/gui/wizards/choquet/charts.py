@@ -39,7 +39,7 @@ def interaction_chart(measure: Measure, names: Sequence[str]) -> Chart:
     if len(names) < 2:
         return Chart(empty="One input has nothing to interact with.")
     values = np.where(np.eye(len(names), dtype=bool), np.nan, measure.interactions)
-    reach = max(float(np.nanmax(np.abs(values))), 0.1)
+    reach = max(float(np.nanmax(np.abs(values))), 0.5)
     return Chart(
         "Above 0 both are needed; below 0 either will do",
         Axis(categories=names),
@@ -62,11 +62,12 @@ def sum_chart(explanation: Explanation, names: Sequence[str]) -> Chart:
     """A waterfall from the least input, which all reach, up through each rise that fewer reach."""
     terms = explanation.terms[::-1]
     ends = np.cumsum([term.contribution for term in terms])
+    top = max(ends.max(), 0)
     decimals = decimals_for([term.value for term in terms])
     captions = [f"{number(term.drop, decimals)} × {number(term.measure, 2)}" for term in terms]
     return Chart(
         "How the integral adds up",
-        Axis("Running total"),
+        Axis("Running total", high=top + 0.3 * (top - min(ends.min(), 0) or 1)),
         Axis(categories=[*(term_words(term, names) for term in terms), "Integral"]),
         [
             Bars(

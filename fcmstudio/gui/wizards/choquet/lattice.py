@@ -37,7 +37,7 @@ def _lattice(names: tuple[str, ...]) -> CognitiveMap:
         "Fuzzy measure",
     )
     across, up = card_sizes(lattice).max(axis=0) + _GAP
-    across = max(across, 170 if len(names) <= 3 else 0)
+    across = max(across, 210 if len(names) <= 3 else 0)
     places = {}
     for size in range(1, len(names) + 1):
         level = [each for each in subsets_by_size(len(names)) if each.bit_count() == size]

@@ -51,7 +51,7 @@ def picture(network: Network, inputs: Sequence[str], outputs: Sequence[str], lin
         inner_weights=_strongest(inner), fitted_weights=_strongest(outer), pruned=0
     )
     shown = placed(thinned.to_map(inputs, outputs), len(inputs))
-    total = np.count_nonzero(inner) + np.count_nonzero(outer)
+    total = int(np.count_nonzero(inner) + np.count_nonzero(outer))
     title = f"The {len(shown.links):,} strongest of {total:,} links" * (len(shown.links) < total)
     if links != "both":
         return Picture(shown, Overlay(title=title))
