@@ -84,7 +84,7 @@ class ANFISCost:
         planes = self._network.planes(consequents)
         unit = network.LOG_OF_BASE / self._rows if self._classify else 0.5
         ceilings = np.broadcast_to(np.asarray(to_beat, dtype=np.float64), len(bells))
-        sums = np.full(len(bells), -self._padding_loss)
+        sums: Floats = np.full(len(bells), -self._padding_loss)
 
         def add_up(running: Ints) -> None:
             with saturating():

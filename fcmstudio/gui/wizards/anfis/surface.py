@@ -111,10 +111,8 @@ class SurfaceView(OutputView):
         if self._layout != (names, predictor.n_mf):
             self._layout = names, predictor.n_mf
             # The inputs with the most bells are the ones that the surface bends along.
-            across, up, *_ = [
-                *np.argsort(np.negative(predictor.n_mf), kind="stable").tolist(),
-                _NO_INPUT,
-            ]
+            ranked = sorted(range(len(names)), key=lambda place: -predictor.n_mf[place])
+            across, up = [*ranked, _NO_INPUT][:2]
             self._across.show_options(enumerate(names))
             self._across.show_value(across)
             self._offer_up(up)
