@@ -15,11 +15,11 @@ from .engine.errors import FileError as FileError
 from .engine.errors import InvalidValueError as InvalidValueError
 from .engine.errors import LimitError as LimitError
 from .engine.errors import UnknownNameError as UnknownNameError
+from .engine.experts import FCMPY_SCALE as FCMPY_SCALE
+from .engine.experts import STANDARD_SCALE as STANDARD_SCALE
 from .engine.experts import Combination as Combination
 from .engine.experts import Expert as Expert
 from .engine.experts import ExpertPanel as ExpertPanel
-from .engine.experts import FCMPY_SCALE as FCMPY_SCALE
-from .engine.experts import STANDARD_SCALE as STANDARD_SCALE
 from .engine.experts import Scale as Scale
 from .engine.experts import Term as Term
 from .engine.experts import fuzzy_and as fuzzy_and
@@ -41,6 +41,9 @@ from .engine.maps import simulate as simulate
 from .engine.maps import simulate_many as simulate_many
 from .engine.maps.layout import lay_out as lay_out
 from .engine.maps.layout import with_all_placed as with_all_placed
+from .engine.maps.teaching import explain_step as explain_step
+from .engine.maps.teaching import phase_paths as phase_paths
+from .engine.maps.teaching import sweep_slope as sweep_slope
 from .engine.models import Split as Split
 from .engine.models import TrainedModel as TrainedModel
 from .engine.models import sample_data as sample_data

@@ -73,15 +73,17 @@ class Place(NamedTuple):
     #: The object name of the dock or page.
     name: str
     title: str
-    #: None for a pane that all workspaces share: "canvas_page", "project" or "inspector".
+    #: None for a pane that is shared with the Map workspace.
     build: Callable[[Studio], QWidget] | None = None
-    area: Literal["centre", "left", "right", "bottom"] = "centre"
+    area: Literal["centre", "left", "right", "top", "bottom"] = "centre"
     #: The width of a side dock, or the height of a bottom one.
     size: int = 300
     #: Its share of the area's length, among the docks there.
     share: int = 1
     #: Whether it is a tab of the dock before it.
     tabbed: bool = False
+    #: Whether the dock stays closed until it is asked for.
+    closed: bool = False
 
 
 CANVAS = Place("canvas_page", "Canvas")

@@ -24,6 +24,7 @@ class Studio(QObject):
     pane_requested = Signal(str)
     #: Carries a kind ("scenario", "model") and its name or id, for the pane that shows it.
     revealed = Signal(str, object)
+    presenting_changed = Signal()
 
     def __init__(self, window: QMainWindow) -> None:
         super().__init__(window)
@@ -32,6 +33,8 @@ class Studio(QObject):
         self.overlays = Overlays(self)
         self.document.changed.connect(self._forget_overlays)
         self.selection = Selection(self.document)
+        #: Whether the window is in its presentation mode.
+        self.presenting = False
         self.actions: dict[str, QAction] = {}
         #: Each names work that is not in the project yet (or ""), before the project is closed.
         self.unfinished_work: list[Callable[[], str]] = []

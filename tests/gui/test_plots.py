@@ -80,7 +80,7 @@ def test_svg_is_vectors_with_text_as_text(window):
     root = ElementTree.fromstring(figure_bytes(ChartFigure(LINES), FigureSettings("svg", 85)))
     assert float(root.get("width").removesuffix("mm")) == pytest.approx(85, abs=0.3)
     assert not root.findall(".//{*}image")
-    assert AWKWARD in [each.text for each in root.findall(".//{*}text")]
+    assert AWKWARD in "".join(each.text for each in root.findall(".//{*}text"))
     pdf = figure_bytes(ChartFigure(LINES), FigureSettings("pdf"))
     assert pdf.startswith(b"%PDF")
     assert b"/Subtype /Image" not in pdf

@@ -143,6 +143,11 @@ class Dynamics(Settings, frozen=True):
         activation = ACTIVATIONS[self.activation]
         return activation.low, activation.high
 
+    @property
+    def start_range(self) -> tuple[float, float]:
+        """The usual start values: the activation's range, or -1 to 1 where that is unbounded."""
+        return max(self.value_range[0], -1.0), 1.0
+
     def activate(self, total: ArrayLike) -> Floats:
         """The activation of a sum of causes, with slope and offset."""
         activation = ACTIVATIONS[self.activation]

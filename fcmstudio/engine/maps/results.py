@@ -50,6 +50,8 @@ class Run:
     outcome: Outcome
     #: The length of the cycle, if the run ends in one.
     period: int | None
+    #: The concepts that a scenario held.
+    held: frozenset[str] = frozenset()
 
     def __getitem__(self, name: str) -> float:
         """The last value of a concept."""

@@ -1,6 +1,7 @@
 """Running a map: once with its history, or many times for the end states."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -44,20 +45,29 @@ def simulate(
     cognitive_map: CognitiveMap,
     dynamics: Dynamics = _DEFAULT,
     *,
+    start: ArrayLike | None = None,
     hold: Mapping[str, float] | None = None,
     monitor: Monitor = UNWATCHED,
 ) -> Run:
     """Run a map from its start values until it settles, repeats, diverges or runs out of steps.
+
+    ``start`` is another first state, in concept order. ``hold`` keeps concepts at levels.
 
     >>> m = CognitiveMap.from_matrix(["A", "B"], [[0, -0.3], [0.5, 0]])
     >>> simulate(m).summary
     'Settled after 7 steps'
     """
     levels = hold_levels(cognitive_map, hold)[None] if hold else None
-    start, conditions = _prepare(
-        held_concepts(cognitive_map, dynamics), dynamics, cognitive_map.initial[None], levels
+    row = cognitive_map.initial
+    if start is not None:
+        row = finite_array(start, "The start", row.shape)
+    first, conditions = _prepare(
+        held_concepts(cognitive_map, dynamics), dynamics, row[None], levels
     )
-    return _recorded_run(cognitive_map, dynamics, start.T, conditions, monitor)
+    run = _recorded_run(cognitive_map, dynamics, first.T, conditions, monitor)
+    if hold:
+        return replace(run, held=frozenset(run.map.names[run.map.index(name)] for name in hold))
+    return run
 
 
 def resume(
@@ -78,9 +88,11 @@ def resume(
     past = run.states[: step + 1].copy()
     changed = hold_levels(cognitive_map, values or {})
     np.copyto(past[-1], changed, where=~np.isnan(changed))
-    _, conditions = _prepare(held_concepts(cognitive_map, dynamics), dynamics, past[-1:], None)
+    held = held_concepts(cognitive_map, dynamics).copy()
+    held[[run.map.index(name) for name in run.held]] = True
+    _, conditions = _prepare(held, dynamics, past[-1:], None)
     conditions = conditions._replace(origin=past[0][:, None])
-    return _recorded_run(cognitive_map, dynamics, past, conditions, monitor)
+    return replace(_recorded_run(cognitive_map, dynamics, past, conditions, monitor), held=run.held)
 
 
 def simulate_many(

@@ -67,7 +67,7 @@ class Legend:
             painter.save()
             painter.setOpacity(0.45 if any_lit and mark.key not in lit else 1)
             painter.setPen(theme.colour("text"))
-            room = cell.adjusted(_SWATCH + 6, 0, -6, 0)
+            room = cell.adjusted(_SWATCH + 6, 0, -4, 0)
             name = " ".join(mark.name.split())
             name = self._metrics.elidedText(name, Qt.TextElideMode.ElideRight, room.width())
             painter.drawText(room, _LEFT, name)

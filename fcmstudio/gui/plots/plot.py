@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QPoint, QPointF, QRectF, QSize, QSizeF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSize, QSizeF, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QGraphicsView, QMenu, QScrollBar, QToolTip
 
@@ -124,6 +124,10 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def drawBackground(self, painter: QPainter, rect: QRectF) -> None:
         painter.fillRect(rect, theme().colour("paper"))
         self._laid_out().paint(painter, theme(), False, self._lit, self._legend_rows.value())
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        self._arranged = False  # the font may have changed
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)

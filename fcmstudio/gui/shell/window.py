@@ -3,10 +3,11 @@
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QToolBar, QToolButton, QWidget
 
 from ..change import Change
+from ..pane import CANVAS
 from ..preferences import preferences
 from ..studio import Studio
 from ..widgets import named, row
@@ -14,8 +15,9 @@ from .files import Files
 from .map_switcher import MapSwitcher
 from .menus import Menus
 from .start_page import StartPage
-from .workspaces import WORKSPACES, Workspaces
+from .workspaces import PRESENT, WORKSPACES, Workspaces
 
+_LARGE_TYPE = 1.5
 _FIRST_SIZE = QSize(1500, 900)
 
 
@@ -33,7 +35,10 @@ class MainWindow(QMainWindow):
         self._centre.addWidget(self._start_page)
         self._centre.addWidget(self.workspaces.centre)
         self.setCentralWidget(self._centre)
-        self.addToolBar(self._tool_bar())
+        self._tools = self._tool_bar()
+        self.addToolBar(self._tools)
+        self._state_before_presenting = self.windowState()
+        self._enlarged: list[QWidget] = []
         self.statusBar().setSizeGripEnabled(False)
         self._add_changing_menus()
 
@@ -70,6 +75,7 @@ class MainWindow(QMainWindow):
         middle.setLayout(switches)
         bar.addWidget(middle)
         bar.addWidget(MapSwitcher(self.studio))
+        bar.addAction(actions["present"])
         return bar
 
     def _add_changing_menus(self) -> None:
@@ -98,10 +104,37 @@ class MainWindow(QMainWindow):
     def _show_workspace(self) -> None:
         showing = self.workspaces.centre if self.workspaces.current else self._start_page
         self._centre.setCurrentWidget(showing)
+        self._present(self.workspaces.current == PRESENT)
         self._panels.clear()
         self._panels.addActions([dock.toggleViewAction() for dock in self.workspaces.docks])
         self._menus.attach_scoped()
         self._menus.update()
+
+    def _present(self, presenting: bool) -> None:
+        if presenting == self.studio.presenting:
+            return
+        for bar in (self.menuBar(), self._tools, self.statusBar()):
+            bar.setVisible(not presenting)
+        large = f"* {{ font-size: {self.font().pointSizeF() * _LARGE_TYPE:.0f}pt; }}"
+        if presenting:
+            self._enlarged = [
+                *self.workspaces.centre.findChildren(QWidget, CANVAS.name),
+                *self.workspaces.docks,
+            ]
+        for part in self._enlarged:
+            part.setStyleSheet(large if presenting else "")
+        if presenting:
+            self._state_before_presenting = self.windowState()
+        full = Qt.WindowState.WindowFullScreen
+        self.setWindowState(full if presenting else self._state_before_presenting)
+        self.studio.presenting = presenting
+        self.studio.presenting_changed.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self.studio.presenting:
+            self.workspaces.show("map")
+        else:
+            super().keyPressEvent(event)
 
     def createPopupMenu(self) -> QMenu:
         menu = QMenu(self)
@@ -120,6 +153,7 @@ class MainWindow(QMainWindow):
         if not self.files.may_close():
             event.ignore()
             return
+        self._present(False)
         self.workspaces.remember()
         preferences().setValue("geometry", self.saveGeometry())
         self.files.finish()

@@ -28,17 +28,26 @@ WORKSPACES = {
     "study": Workspace("Study", "account-group-outline", "panels.study", "Merge many maps"),
     "models": Workspace("Models", "chart-bell-curve", "wizards.library", "Train models on data"),
 }
+#: The presentation mode is a workspace without a switch.
+PRESENT = "present"
 
 _AREAS = {
+    "top": Qt.DockWidgetArea.TopDockWidgetArea,
     "left": Qt.DockWidgetArea.LeftDockWidgetArea,
     "right": Qt.DockWidgetArea.RightDockWidgetArea,
     "bottom": Qt.DockWidgetArea.BottomDockWidgetArea,
 }
 
 
+def _across(area: str) -> Qt.Orientation:
+    return Qt.Orientation.Vertical if area in ("top", "bottom") else Qt.Orientation.Horizontal
+
+
 def _places(name: str) -> Sequence[Place]:
-    module = importlib.import_module(f"fcmstudio.gui.{WORKSPACES[name].module}.workspace")
-    places: Sequence[Place] = module.PLACES
+    path = (
+        "panels.editor.presentation" if name == PRESENT else f"{WORKSPACES[name].module}.workspace"
+    )
+    places: Sequence[Place] = importlib.import_module(f"fcmstudio.gui.{path}").PLACES
     return places
 
 
@@ -68,12 +77,17 @@ class _Dock(QDockWidget):
 
     def _show_pane(self, visible: bool) -> None:
         self._pane.setVisible(visible)
+        self.set_title(self.windowTitle())
+
+    def set_title(self, title: str) -> None:
+        self.setWindowTitle(title)
         window = self.parentWidget()
         if isinstance(window, QMainWindow):
             # Its tab names a tabbed dock already, so its title shrinks to a grip.
             tabbed = any(not other.isHidden() for other in window.tabifiedDockWidgets(self))
-            if tabbed != (self.titleBarWidget() is not None):
-                self.setTitleBarWidget(self._grip if tabbed else None)  # type: ignore[arg-type]
+            bare = tabbed or not title
+            if bare != (self.titleBarWidget() is not None):
+                self.setTitleBarWidget(self._grip if bare else None)  # type: ignore[arg-type]
 
 
 class Workspaces(QObject):
@@ -121,13 +135,16 @@ class Workspaces(QObject):
         if name not in [place.name for place in self._shown()]:
             self.show("map")
         if dock := self._docks.get(name):
-            dock.show()
+            place = next(place for place in self._shown() if place.name == name)
+            if dock.isHidden():
+                dock.show()
+                self._window.resizeDocks([dock], [place.size], _across(place.area))
             dock.raise_()
         else:
             self.centre.setCurrentWidget(self._pages[name])
 
     def remember(self) -> None:
-        if self.current and self._window.isVisible():
+        if self.current in WORKSPACES and self._window.isVisible():
             self._last_page[self.current] = self.centre.currentIndex()
             preferences().setValue(f"docks/{self.current}", self._window.saveState())
 
@@ -156,7 +173,8 @@ class Workspaces(QObject):
             dock = self._docks[place.name]
             window.addDockWidget(_AREAS[place.area], dock)
             dock.setFloating(False)
-            dock.show()
+            dock.set_title(place.title)
+            dock.setVisible(not place.closed)
             if place.tabbed:
                 window.tabifyDockWidget(self._docks[leading[-1].name], dock)
             else:
@@ -164,11 +182,9 @@ class Workspaces(QObject):
         for area in _AREAS:
             here = [place for place in leading if place.area == area]
             docks = [self._docks[place.name] for place in here]
-            across, lengthwise = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
-            if area == "bottom":
-                across, lengthwise = lengthwise, across
+            lengthwise = _across("left" if area in ("top", "bottom") else "top")
             if here:
-                window.resizeDocks(docks, [place.size for place in here], across)
+                window.resizeDocks(docks, [place.size for place in here], _across(area))
                 window.resizeDocks(docks, [place.share * 100 for place in here], lengthwise)
             for each in docks:
                 each.raise_()

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from PySide6.QtCore import QPoint, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QRectF, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
@@ -39,18 +39,17 @@ class TextField(QLineEdit):
     def __init__(self, placeholder: str = "") -> None:
         super().__init__()
         self.setPlaceholderText(placeholder)
-        self._shown = ""
+        self._shown = self._taken = ""
         self.editingFinished.connect(self.commit)
         self.textEdited.connect(lambda: restyle(self, "invalid", False))
 
     def show_text(self, text: str) -> None:
-        if text != self._shown or not (self.isModified() and self.hasFocus()):
-            self._shown = text
+        if text != self._shown or not (self._typing and self.hasFocus()):
+            self._shown = self._taken = text
             restyle(self, "invalid", False)
             if text != self.text():
                 self.setText(text)
                 self.setCursorPosition(0)
-            self.setModified(False)
 
     def refuse(self, message: str) -> None:
         restyle(self, "invalid", True)
@@ -58,17 +57,23 @@ class TextField(QLineEdit):
 
     def commit(self) -> None:
         """Take what has been typed so far, as Enter does."""
-        if self.isModified():
-            self.setModified(False)
-            self._take(self.text())
+        if self._typing:
+            self._taken = self.text()
+            self._take(self._taken)
+
+    @property
+    def _typing(self) -> bool:
+        return self.text() != self._taken
 
     def _take(self, text: str) -> None:
         self.edited.emit(text)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self.text() != self._shown:
-            self.setModified(False)
+            self._taken = self.text()
             self.show_text(self._shown)
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self._typing:
+            self.commit()  # without also pressing a dialog's default button
         else:
             super().keyPressEvent(event)
 
@@ -205,7 +210,7 @@ class SliderField(QWidget):
         self._step = step
         self._gesture: object = None
         self.slider, self.field = Slider(), NumberField(step=step)
-        self.field.setFixedWidth(self.fontMetrics().horizontalAdvance("-0.0000") + 14)
+        self._fit_font()
         self.setLayout(row((self.slider, 1), self.field))
         self.setFocusProxy(self.field)
         self.set_range(low, high, typed)
@@ -220,6 +225,13 @@ class SliderField(QWidget):
     def setAccessibleName(self, name: str) -> None:
         for part in (self.slider, self.field):
             part.setAccessibleName(name)
+
+    def _fit_font(self) -> None:
+        self.field.setFixedWidth(self.fontMetrics().horizontalAdvance("-0.0000") + 14)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._fit_font()
 
     def set_range(self, low: float, high: float, typed: tuple[float, float] | None = None) -> None:
         self._low, self._high = low, high

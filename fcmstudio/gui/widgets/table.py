@@ -131,6 +131,11 @@ class DataTable(GridView):
     def _open(self, index: QModelIndex) -> None:
         self.opened.emit(self._model.keys[self._model.order[index.row()]])
 
+    def _fit_font(self) -> None:
+        super()._fit_font()
+        if self.model():
+            self._measure()
+
     def _measure(self) -> None:
         """Find the width each column wants, and the text column that gives or takes the rest."""
         advance, columns = self.fontMetrics().horizontalAdvance, self._model.columns

@@ -1,8 +1,9 @@
 """The simulation dock: settings, transport, and the outcome in plain words."""
 
+from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QHideEvent
 
 from ....engine.maps import Dynamics, Outcome, Run, one_equilibrium, resume, simulate
@@ -31,8 +32,15 @@ _ADVICE = {
 class _Result(NamedTuple):
     run: Run
     explanation: str
-    #: The steps at which the run was paused and changed.
-    changed_at: tuple[int, ...] = ()
+    #: Each step at which the run was paused and changed, with the run that led up to it.
+    earlier: tuple[tuple[int, Run], ...] = ()
+
+    @property
+    def changed_at(self) -> tuple[int, ...]:
+        return tuple(step for step, _ in self.earlier)
+
+    def run_that_made(self, step: int) -> Run:
+        return next((run for until, run in self.earlier if step <= until), self.run)
 
 
 def _fresh_run(entry: MapEntry, monitor: Monitor) -> _Result:
@@ -51,32 +59,34 @@ def _changed_run(
         if now.id in typed or now.initial != was.initial
     }
     run = resume(past.run, step, entry.map, entry.dynamics, values=values, monitor=monitor)
-    changed_at = (*(earlier for earlier in past.changed_at if earlier < step), step)
-    return _Result(run, f"Changed at step {step:,}. Reset runs the map from its start.", changed_at)
+    earlier = (*(each for each in past.earlier if each[0] < step), (step, past.run_that_made(step)))
+    return _Result(run, f"Changed at step {step:,}. Reset runs the map from its start.", earlier)
 
 
 class SimulationDock(Pane):
     """Edits rerun the map at once: from the start, or while paused from the present step."""
 
+    #: Another step, or another run, is on show.
+    step_shown = Signal()
+
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
         self._result: _Result | None = None
         self._typed: dict[int, float] = {}
+        self._announced = (0, 0)
         self._playback = playback = Playback(self)
         self._outcome, self._explanation = Banner(), label(role="muted", wrap=True)
         self._outcome.setObjectName("outcome")
-        # A steady height, so that the controls below stay under the pointer as the words change.
-        self._explanation.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 2)
         self._explanation.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._play = button("Run", self.play_or_pause, "play", primary=True, name="run_button")
-        self._play.setMinimumWidth(self.fontMetrics().horizontalAdvance("Pause") + 48)
         self._timeline, self._step_label = Slider(), label(role="muted")
         self._timeline.setObjectName("timeline")
         self._timeline.setAccessibleName("Step")
-        self._step_label.setMinimumWidth(self.fontMetrics().horizontalAdvance("000 / 000"))
         self._step_label.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._views = RunViews(self.selection, playback.go_to, self._set_value)
         self._views.setMinimumHeight(240)
+        explain = partial(studio.trigger, "explain_step")
+        self._views.setCornerWidget(tool_button("function-variant", "Explain this step", explain))
         self._form = DynamicsForm()
 
         transport = row(
@@ -97,6 +107,28 @@ class SimulationDock(Pane):
         playback.moved.connect(self._show_position)
         self._timeline.valueChanged.connect(playback.go_to)
         self._form.edited.connect(self._set_dynamics)
+        studio.presenting_changed.connect(self._show_settings)
+        self._fit_font()
+
+    def _fit_font(self) -> None:
+        """Steady sizes, so that controls stay under the pointer as the words change."""
+        metrics = self.fontMetrics()
+        self._explanation.setFixedHeight(2 * metrics.lineSpacing() + 2)
+        self._play.setMinimumWidth(metrics.horizontalAdvance("Pause") + 48)
+        self._step_label.setMinimumWidth(metrics.horizontalAdvance("000 / 000"))
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._fit_font()
+
+    def _show_settings(self) -> None:
+        for part in (self._form, self._explanation):
+            part.setVisible(not self.studio.presenting)
+
+    def step_to_explain(self) -> tuple[Run, int] | None:
+        """The step on show, or the first, with the run whose map and settings made it."""
+        step = max(self._playback.step, 1)
+        return self._result and (self._result.run_that_made(step), step)
 
     # Transport
 
@@ -160,7 +192,7 @@ class SimulationDock(Pane):
             self.job.start(lambda monitor: _fresh_run(entry, monitor), self._show_result)
 
     def _show_result(self, result: _Result) -> None:
-        self._result, self._typed, run = result, {}, result.run
+        self._result, self._typed, self._announced, run = result, {}, (0, 0), result.run
         self._outcome.say(run.summary, "good" if run.settled else "warning")
         self._explanation.setText(result.explanation)
         self._playback.set_last_step(run.steps, stay_finished=not result.changed_at)
@@ -171,6 +203,9 @@ class SimulationDock(Pane):
         if text != self._play.text():
             self._play.setText(text)
             self._play.setIcon(icon("pause" if playback.playing else "play", "on_accent"))
+        if self._announced != (id(self._result), playback.step):
+            self._announced = id(self._result), playback.step
+            self.step_shown.emit()
         if self._result is None:
             self.set_overlay(None)
             return

@@ -1,0 +1,20 @@
+"""Commands for teaching."""
+
+from ..studio import Studio
+from . import Command, has_concepts
+
+
+def _present(studio: Studio) -> None:
+    studio.show_workspace("map" if studio.presenting else "present")
+
+
+# fmt: off
+COMMANDS = (
+    Command("explain_step", "Explain this step", "Simulate", 10, lambda s: s.show_pane("explain"),
+            ("Ctrl+E",), "function-variant", has_concepts),
+    Command("show_behaviour", "Phase plot and end states", "Simulate", 11,
+            lambda s: s.show_pane("behaviour_page"), (), "chart-scatter-plot", has_concepts),
+    Command("present", "Present", "View", 80, _present, ("F11",), "presentation",
+            lambda s: s.presenting or has_concepts(s), lambda s: s.presenting),
+)
+# fmt: on
