@@ -26,6 +26,7 @@ from .engine.experts import fuzzy_and as fuzzy_and
 from .engine.experts import fuzzy_or as fuzzy_or
 from .engine.learning import learn_map as learn_map
 from .engine.learning import recall as recall
+from .engine.learning import timeline as timeline
 from .engine.learning import train_hebbian as train_hebbian
 from .engine.maps import Batch as Batch
 from .engine.maps import CognitiveMap as CognitiveMap
@@ -78,6 +79,7 @@ from .formats.maps import write_map as write_map
 from .formats.project_file import load_project as load_project
 from .formats.project_file import save_project as save_project
 from .formats.surveys import read_survey as read_survey
+from .formats.surveys import write_blank_survey as write_blank_survey
 from .formats.tables import read_table as read_table
 from .project import MapEntry as MapEntry
 from .project import Project as Project

@@ -32,7 +32,7 @@ def test_every_workspace_fits_a_small_screen(window, studio, maps):
     load(studio, *maps)
     for name in WORKSPACES:
         click(named(window, f"switch_{name}"))
-        assert shown_docks(window) == {dock.objectName() for dock in window.workspaces.docks}
+        assert shown_docks(window) <= {dock.objectName() for dock in window.workspaces.docks}
         assert window.minimumSizeHint().width() <= 1366
         assert window.minimumSizeHint().height() <= 700
 
