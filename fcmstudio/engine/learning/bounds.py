@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from .. import limits
 from ..arrays import Floats
 from ..errors import UnknownNameError
-from ..maps import CognitiveMap
+from ..maps import CognitiveMap, Link
 from ..maps.elements import checked_number
 from ..models.dataset import matching_name
 
@@ -27,7 +28,17 @@ def prior_places(names: Sequence[str], prior: CognitiveMap) -> dict[int, int]:
     return {prior.id_of(name): place for name, place in matches if name is not None}
 
 
-def rule_for(weight: float, drawn: str) -> float | str:
+def drawn_links(names: Sequence[str], prior: CognitiveMap | None) -> dict[tuple[int, int], Link]:
+    """The links of ``prior``, by the places of their ends among ``names``."""
+    places = prior_places(names, prior) if prior else {}
+    return {
+        (places[link.source], places[link.target]): link
+        for link in (prior.links if prior else ())
+        if link.source in places and link.target in places
+    }
+
+
+def _rule_for(weight: float, drawn: str) -> float | str:
     """The rule that the setting ``drawn`` gives a link of this weight."""
     if drawn == "fixed":
         return weight
@@ -43,15 +54,19 @@ def link_bounds(
     drawn: str,
     new_links: bool,
     self_loops: bool,
+    external: Sequence[int],
 ) -> tuple[Floats, Floats]:
-    """Each weight's least and greatest value. A rule overrides the prior map."""
+    """Each weight's least and greatest value. A rule overrides the prior map.
+
+    No link into a concept at one of the places ``external`` is learned.
+    """
     size = len(names)
     high = np.ones((size, size))
-    places = prior_places(names, prior) if prior else {}
-    if not new_links:
-        known = list(places.values())
+    if prior and not new_links:
+        known = list(prior_places(names, prior).values())
         high[np.ix_(known, known)] = 0
-    np.fill_diagonal(high, float(self_loops))
+    if not self_loops:
+        np.fill_diagonal(high, 0)
     low = 0 - high
 
     def bound(source: int, target: int, rule: float | str) -> None:
@@ -63,12 +78,14 @@ def link_bounds(
         else:
             raise UnknownNameError.among("link rule", rule, RANGES)
 
-    for link in prior.links if prior else ():
-        if link.source in places and link.target in places:
-            bound(places[link.source], places[link.target], rule_for(link.weight, drawn))
+    for (source, target), link in drawn_links(names, prior).items():
+        bound(source, target, _rule_for(link.weight, drawn))
     place_of = {name: place for place, name in enumerate(names)}
     for ends, rule in rules.items():
         for unknown in (name for name in ends if name not in place_of):
             raise UnknownNameError.among("concept", unknown, names)
         bound(place_of[ends[0]], place_of[ends[1]], rule)
+    unfitted = np.isin(np.arange(size), external) & (low < high)
+    low[unfitted] = high[unfitted] = 0
+    limits.LINKS.check(int(((low != 0) | (high != 0)).sum()), "A map of all allowed links")
     return low, high

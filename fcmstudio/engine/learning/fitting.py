@@ -19,6 +19,8 @@ _PENALTY_WITHOUT_VALIDATION = 1e-3
 # No series is taken to be more exact than this, or rounding error would pass for evidence.
 _LEAST_NOISE = 1e-4
 _CHUNK_VALUES = 200_000
+_PILOT_PENALTY = 1e-8
+_QUICK_MULTIPLICATIONS = 1e9
 
 
 class SeriesProgress(NamedTuple):
@@ -35,8 +37,8 @@ class WeightFit:
     def __init__(
         self, steps: Steps, count: int, dynamics: Dynamics, low: Floats, high: Floats
     ) -> None:
-        earlier = steps._replace(arrivals=steps.arrivals[:count])
-        sent, self._totals, self._gains = earlier.regression(dynamics)
+        self._steps, self._dynamics = steps._replace(arrivals=steps.arrivals[:count]), dynamics
+        sent, self._totals, self._gains = self._steps.regression(dynamics)
         self._gaps = np.isnan(sent)
         self._gapped = self._gaps.any(axis=0)
         self._sent = np.where(self._gaps, 0, sent)
@@ -72,6 +74,21 @@ class WeightFit:
                 parts.append(Moments.of(self._sent[rows, columns], totals[rows], gains[rows]))
             found.append(reduce(Moments.joined, parts))
         return found
+
+    def straighten(self, monitor: Monitor) -> None:
+        """Take the activation's slopes at a first fit's forecasts: Gauss-Newton steps."""
+        size = len(self.free)
+        quick = len(self._sent) * size**3 < _QUICK_MULTIPLICATIONS
+        passes = 0 if self._dynamics.activation == "linear" else 3 if quick else 1
+        pilot = self._fixed.copy()
+        for done in range(passes):
+            for target in self._targets:
+                monitor.progress((done + target / size) / passes, "Making a first fit")
+                free = self.free[:, target]
+                (moments,) = self._moments(target, [0, len(self._sent)], monitor)
+                bounds = self._low[free, target], self._high[free, target]
+                pilot[free, target] = moments.solve(_PILOT_PENALTY, *bounds, pilot[free, target])
+            _, self._totals, self._gains = self._steps.regression(self._dynamics, pilot)
 
     def fit(self, monitor: Monitor) -> SeriesProgress:
         """Each concept's penalty is the one that best forecasts the last quarter of its steps."""

@@ -82,6 +82,7 @@ class HebbianProgress(NamedTuple):
     #: The ends (places in the concept order) and weights of all links, drawn or possible.
     sources: Ints
     targets: Ints
+    start: Floats
     weights: Floats
     #: The places among those of the links that moved most at first, and (epochs + 1, links).
     traced: Ints
@@ -267,7 +268,7 @@ class _Trace:
 
     def __init__(self, learner: Associator | NonlinearLearner) -> None:
         self._learner = learner
-        self._previous = learner.weights.flatten()
+        self._start = self._previous = learner.weights.flatten()
         self._traced = np.zeros(0, dtype=np.intp)
         self._history = np.zeros((1, 0))
         self._updates: list[float] = []
@@ -296,6 +297,7 @@ class _Trace:
         return HebbianProgress(
             learner.sources,
             learner.targets,
+            self._start,
             learner.weights.flatten(),
             self._traced,
             history,

@@ -16,10 +16,10 @@ from ..models.trained import listed
 from ..monitor import UNWATCHED, Monitor
 from ..phrases import count
 from ..settings import Setting, Settings
-from .bounds import LinkRules, link_bounds, prior_places
+from .bounds import LinkRules, drawn_links, link_bounds, prior_places
 from .fitting import SeriesProgress, WeightFit
 from .scaling import Scaling, rows_with_gaps
-from .steps import INVERTIBLE, Forecast, Steps, centred_scaling, forecast, in_real_units
+from .steps import Forecast, Steps, centred_scaling, check_invertible, forecast, in_real_units
 
 
 class SeriesSettings(Settings, frozen=True):
@@ -139,12 +139,7 @@ def learn_map(
     "negative", "forbidden" or "free". ``settings`` are those of ``SeriesSettings``.
     """
     chosen = SeriesSettings().replace(**settings)
-    if dynamics.activation not in INVERTIBLE:
-        raise InvalidValueError(
-            f"The {dynamics.activation} activation does not show how large a sum of causes was. "
-            "Learn with sigmoid, tanh or linear.",
-            "activation",
-        )
+    check_invertible(dynamics)
     blank = _blank_map(list(names), prior, external)
     steps = _steps(runs, blank.names)
     fitted = max(1, round((1 - chosen.test_share) * len(steps.arrivals)))
@@ -162,22 +157,24 @@ def learn_map(
 
     held = blank.external | still
     low, high = link_bounds(
-        blank.names, prior, links or {}, chosen.drawn, chosen.new_links, chosen.self_loops
-    )
-    unfitted = held & (low < high)
-    low[unfitted] = high[unfitted] = 0
-    limits.LINKS.check(
-        int(np.count_nonzero((low != 0) | (high != 0))), "A map with all the allowed links"
+        blank.names,
+        prior,
+        links or {},
+        chosen.drawn,
+        chosen.new_links,
+        chosen.self_loops,
+        np.flatnonzero(held).tolist(),
     )
     fit = WeightFit(steps, fitted, dynamics, low, high)
-    share = 0.5 if chosen.intervals else 0.9
-    progress = fit.fit(monitor.part(0, share))
+    share = 0.65 if chosen.intervals else 0.9
+    fit.straighten(monitor.part(0, share / 2))
+    progress = fit.fit(monitor.part(share / 2, share))
     if fit.free.any() and not fit.rows.any():
         raise InvalidValueError(
             "No step has values for a concept and all its possible causes. "
             "Leave out the columns with the most gaps."
         )
-    drawn = _drawn_links(blank.names, prior)
+    drawn = drawn_links(blank.names, prior)
     least = most = determined = None
     if chosen.intervals:
         droppable = np.full(low.shape, chosen.sparse) & (low < 0) & (high > 0)
@@ -231,15 +228,6 @@ def _blank_map(
     blank = CognitiveMap(tuple(concepts), name="Learned map", groups=prior.groups if prior else ())
     named = [external] if isinstance(external, str) else external
     return blank.with_external([*named, *(each.name for each in concepts if each.external)])
-
-
-def _drawn_links(names: Sequence[str], prior: CognitiveMap | None) -> dict[tuple[int, int], Link]:
-    places = prior_places(names, prior) if prior else {}
-    return {
-        (places[link.source], places[link.target]): link
-        for link in (prior.links if prior else ())
-        if link.source in places and link.target in places
-    }
 
 
 def _steps(runs: Iterable[ArrayLike], names: Sequence[str]) -> Steps:

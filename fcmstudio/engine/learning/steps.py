@@ -18,6 +18,17 @@ INVERTIBLE = ("sigmoid", "tanh", "linear")
 _OVERSHOOT = 0.1
 _LARGEST_LINEAR_VALUE = 10
 _NEAREST_TO_THE_END = 1e-9
+# In root mean squared errors. Further off, the pilot's slope says nothing about the row.
+_FARTHEST_FROM_PILOT = 4
+
+
+def check_invertible(dynamics: Dynamics) -> None:
+    if dynamics.activation not in INVERTIBLE:
+        raise InvalidValueError(
+            f"The {dynamics.activation} activation does not show how large a sum of causes was. "
+            "Learn with sigmoid, tanh or linear.",
+            "activation",
+        )
 
 
 def in_real_units(measured: Floats, dynamics: Dynamics) -> bool:
@@ -45,33 +56,39 @@ class Steps(NamedTuple):
     firsts: Ints
     arrivals: Ints
 
-    def regression(self, dynamics: Dynamics) -> tuple[Floats, Floats, Floats]:
+    def regression(
+        self, dynamics: Dynamics, pilot: Floats | None = None
+    ) -> tuple[Floats, Floats, Floats]:
         """For each step: what the causes sent, the sums this needs, and each sum's gain.
 
         The gain is the activation's slope there. Weighting by it keeps a value near the end of
-        the range, whose inverse is mostly noise, from ruling the fit. It is 0 at a gap.
+        the range, whose inverse is mostly noise, from ruling the fit. It is 0 at a gap. Noise
+        also bends that slope, so with ``pilot`` weights it is taken at their forecast instead.
         """
         before, after = self.values[self.arrivals - 1], self.values[self.arrivals]
-        gain = dynamics.slope
-        if dynamics.rule == "quasi_nonlinear":
-            if dynamics.phi == 0:
-                raise InvalidValueError("With phi at 0 the links have no effect to learn.", "phi")
-            after = (
-                after - (1 - dynamics.phi) * self.values[self.firsts[self.arrivals]]
-            ) / dynamics.phi
-            gain *= dynamics.phi
-        low, high = dynamics.value_range
-        after = np.clip(after, low + _NEAREST_TO_THE_END, high - _NEAREST_TO_THE_END)
-        if dynamics.activation == "sigmoid":
-            totals, gains = np.log(after / (1 - after)), gain * after * (1 - after)
-        elif dynamics.activation == "tanh":
-            totals, gains = np.arctanh(after), gain * (1 - after**2)
-        else:
-            totals, gains = after, np.full(after.shape, gain)
         sent = 2 * before - 1 if dynamics.rule == "rescale" else before
-        totals = totals / dynamics.slope + dynamics.offset
-        if dynamics.has_memory:
-            totals -= sent
+        memory = sent if dynamics.has_memory else 0.0
+        share = dynamics.phi if dynamics.rule == "quasi_nonlinear" else 1.0
+        if share == 0:
+            raise InvalidValueError("With phi at 0 the links have no effect to learn.", "phi")
+        if share < 1:
+            after = (after - (1 - share) * self.values[self.firsts[self.arrivals]]) / share
+        low, high = dynamics.value_range
+        point, miss = after, np.zeros(after.shape)
+        if pilot is not None:
+            expected = dynamics.activate(np.nan_to_num(sent) @ pilot + memory)
+            usual = np.sqrt(column_summary((after - expected) ** 2)[1])
+            near = np.abs(after - expected) <= _FARTHEST_FROM_PILOT * usual
+            point, miss = np.where(near, expected, after), np.where(near, after - expected, 0)
+        point = np.clip(point, low + _NEAREST_TO_THE_END, high - _NEAREST_TO_THE_END)
+        if dynamics.activation == "sigmoid":
+            totals, slopes = np.log(point / (1 - point)), point * (1 - point)
+        elif dynamics.activation == "tanh":
+            totals, slopes = np.arctanh(point), 1 - point**2
+        else:
+            totals, slopes = point, np.ones(point.shape)
+        totals = (totals + miss / slopes) / dynamics.slope + dynamics.offset - memory
+        gains = share * dynamics.slope * slopes
         gap = np.isnan(totals)
         totals[gap] = gains[gap] = 0
         return sent, totals, gains

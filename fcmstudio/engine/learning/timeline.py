@@ -16,20 +16,7 @@ from ..models.dataset import Columns, gathered, named_column, number_column
 from ..monitor import UNWATCHED, Monitor
 from ..phrases import count
 
-_DAYS = (
-    "%d/%m/%Y",
-    "%m/%d/%Y",
-    "%d/%m/%y",
-    "%m/%d/%y",
-    "%Y/%m/%d",
-    "%d/%b/%Y",
-    "%b/%d/%Y",
-    "%d/%B/%Y",
-    "%B/%d/%Y",
-)
-_MONTHS = ("%Y/%m", "%m/%Y", "%b/%Y", "%B/%Y", "%b/%y", "%d/%b/%y")
-_DATE_FORMATS = (*(day + clock for day in _DAYS for clock in ("", "/%H:%M", "/%H:%M:%S")), *_MONTHS)
-_EPOCH = datetime(1970, 1, 1)
+_QUARTER = re.compile(r"^(\d{4})[- ]?Q([1-4])$", re.IGNORECASE)
 
 
 class Timeline(NamedTuple):
@@ -66,7 +53,7 @@ def timeline(
         rows = np.argsort(runs, kind="stable")
         places = np.arange(len(rows))
     else:
-        times = _times(named_column(data, date), date, monitor)
+        times = _times(named_column(data, date), date)
         if undated := int(np.isnan(times).sum()):
             notes.append(f"Left out {count(undated, 'row')} with no “{date}”.")
         rows = rows[~np.isnan(times)]
@@ -110,78 +97,36 @@ def _places(times: Floats, runs: Ints, rows: Ints, name: str) -> Ints:
     return np.concatenate([[0], np.cumsum(steps)]).astype(np.intp)[: len(rows)]
 
 
-def _times(column: NDArray[Any], name: str, monitor: Monitor) -> Floats:
+def _times(column: NDArray[Any], name: str) -> Floats:
     """Numbers that grow evenly with time; NaN for a blank."""
     if column.dtype.kind in "fiu":
         return _calendar_numbers(column.astype(np.float64))
     present = ~_blanks(column)
-    texts, found = np.unique(column[present].astype(str), return_inverse=True)
-    readings = []
-    for seconds in _readings(texts.tolist(), name, monitor):
-        times = np.full(len(column), np.nan)
-        times[present] = seconds[found]
-        readings.append(times)
-    # 01/02/2020 can be read two ways. The right one makes the steps even.
-    readings.sort(key=_unevenness)
-    if len(readings) > 1 and _unevenness(readings[1]) - _unevenness(readings[0]) < 0.1:
-        orders = [np.argsort(times, kind="stable") for times in readings[:2]]
-        if not np.array_equal(orders[0], orders[1]):
-            raise InvalidValueError(
-                f"The dates in “{name}” could be day first or month first. "
-                "Write them as 2024-03-31."
-            )
-    return readings[0]
+    times = np.full(len(column), np.nan)
+    given = column[present]
+    if column.dtype.kind != "M":
+        given = np.array([_QUARTER.sub(_first_month, str(text).strip()) for text in given.tolist()])
+    try:
+        times[present] = given.astype("datetime64[ms]").astype(np.float64)
+    except ValueError as error:
+        raise InvalidValueError(
+            f"“{name}” holds text that is not clearly a date, such as “{given[0]}”. "
+            "Write dates year first, as 2024-03-31, or number the steps."
+        ) from error
+    return times
 
 
-def _unevenness(times: Floats) -> float:
-    waits = np.diff(np.unique(times[~np.isnan(times)]))
-    return float(np.std(waits) / np.mean(waits)) if len(waits) else 0.0
+def _first_month(quarter: re.Match[str]) -> str:
+    return f"{quarter[1]}-{3 * int(quarter[2]) - 2:02}"
 
 
 def _calendar_numbers(numbers: Floats) -> Floats:
     """202412 is followed by 202501, and 20241231 by 20250101; other numbers count evenly."""
-    known = numbers[~np.isnan(numbers)]
+    known = np.isfinite(numbers)
+    whole = numbers[known]
     for low, high, form in (190001, 210012, "%Y%m"), (19000101, 21001231, "%Y%m%d"):
-        if len(known) and low <= known.min() and known.max() <= high and not (known % 1).any():
+        if len(whole) and low <= whole.min() and whole.max() <= high and not (whole % 1).any():
             with suppress(ValueError):
-                numbers[~np.isnan(numbers)] = [
-                    _seconds(datetime.strptime(f"{each:.0f}", form)) for each in known
-                ]
-    return numbers
-
-
-def _seconds(moment: datetime) -> float:
-    return moment.timestamp() if moment.tzinfo else (moment - _EPOCH).total_seconds()
-
-
-def _read_date(text: str, form: str) -> float:
-    if form == "iso":
-        return _seconds(datetime.fromisoformat(text.strip()))
-    parts = re.split(r"[-/.,\s]+", text.strip())
-    if form == "quarter":
-        quarter = re.fullmatch(r"(\d{4})Q([1-4])|Q([1-4])(\d{4})", "".join(parts).upper())
-        if not quarter:
-            raise ValueError(text)
-        return 4.0 * int(quarter[1] or quarter[4]) + int(quarter[2] or quarter[3])
-    return _seconds(datetime.strptime("/".join(parts), form))
-
-
-def _readings(texts: list[str], name: str, monitor: Monitor) -> list[Floats]:
-    """The times under each format that fits every text."""
-    readings, furthest = [], 0
-    for form in ("iso", "quarter", *_DATE_FORMATS):
-        seconds: list[float] = []
-        with suppress(ValueError):
-            for text in texts:
-                monitor.check()
-                seconds.append(_read_date(text, form))
-            readings.append(np.array(seconds))
-            if form == "iso":
-                break
-        furthest = max(furthest, len(seconds))
-    if not readings:
-        raise InvalidValueError(
-            f"“{texts[furthest]}” in “{name}” is not a date like the others. "
-            "Write dates as 2024-03-31, or number the steps."
-        )
-    return readings
+                days = [datetime.strptime(f"{each:.0f}", form).toordinal() for each in whole]
+                numbers[known] = days
+    return np.where(known, numbers, np.nan)

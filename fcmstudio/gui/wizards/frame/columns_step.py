@@ -1,6 +1,5 @@
 """The second step: inputs, targets and the split."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from PySide6.QtWidgets import QWidget
@@ -54,19 +53,6 @@ def guessed_roles(data: Data, can_classify: bool) -> Roles:
         targets = frozenset(each.name for each in possible[-1:])
         classify = can_classify and any(each.like_classes for each in possible[-1:])
     return Roles(frozenset(numbers) - targets, targets, classify)
-
-
-def profile_columns(profiles: Sequence[Profile]) -> list[Column]:
-    """What the column tables of all wizards say about each column."""
-    ranges = [
-        f"{each.low:.5g} to {each.high:.5g}".replace("-", "−") if each.kind == "number" else ""
-        for each in profiles
-    ]
-    return [
-        Column("Range", ranges),
-        Column("Blanks", [each.blanks for each in profiles], "Blank and non-numeric cells."),
-        Column("Remark", [each.remark for each in profiles]),
-    ]
 
 
 class ColumnsStep(Step):
@@ -178,7 +164,7 @@ class ColumnsStep(Step):
                 Column("Column", names),
                 Column("Input", [name in inputs for name in names], edit=self._tick_input),
                 Column("Target", [name in targets for name in names], edit=self._tick_target),
-                *profile_columns(data.profiles),
+                Column("Values", [each.words for each in data.profiles]),
             ],
             names,
         )

@@ -30,7 +30,7 @@ from ...widgets import (
 from .sources import DATA_FILES, Data, Origin, at_hand
 from .wizard import Step
 
-_PREVIEW_ROWS = 500
+_PREVIEW_ROWS = 1000
 _PREVIEW_COLUMNS = 60
 _MOST_NOTES = 5
 
@@ -87,7 +87,7 @@ class DataStep(Step):
         self._notes = named(Banner(), "data_notes")
         self._preview = named(DataTable("Data"), "data_preview")
         self._state = EmptyState(self._preview, "table")
-        self.buttons = row(
+        buttons = row(
             button("Open file…", self._choose_file, "folder-open-outline", name="data_open"),
             button("Paste", self._paste, "content-paste", name="data_paste"),
             self._samples,
@@ -95,12 +95,16 @@ class DataStep(Step):
         )
         self._options = self._make_options()
         parts = JobBar(self.job), self._summary, self._about, self._options, self._notes
-        self.setLayout(column(self.buttons, *parts, (self._state, 1)))
+        self.body = QWidget()
+        self.body.setLayout(column(buttons, *parts, (self._state, 1)))
+        #: A wizard may put other sources above and below the body.
+        self.stack = column((self.body, 1))
+        self.setLayout(self.stack)
         self._preview.paste_pressed.connect(self._paste)
         self._show(None)
 
     def _make_options(self) -> QWidget:
-        self._header = named(QCheckBox("The first row names the columns"), "data_header")
+        self._header = named(QCheckBox("First row holds names"), "data_header")
         self._sheet = named(Choice(), "data_sheet", "Sheet")
         marks = {None: "Decimal mark as found", ".": "Decimal point", ",": "Decimal comma"}
         self._decimal = named(Choice(marks), "data_decimal", "Decimal mark")
@@ -151,7 +155,9 @@ class DataStep(Step):
         rows = min(len(table), _PREVIEW_ROWS)
         size = f"{count(len(table), 'row')}, {count(len(table.columns), 'column')}"
         partly = len(table) > rows or len(table.columns) > _PREVIEW_COLUMNS
-        self._summary.setText(f"{origin.source.label}: {size}" + " (the first are shown)" * partly)
+        self._summary.setText(
+            f"{origin.source.label}: {size}" + " (only the first are shown)" * partly
+        )
         self._about.setText(origin.sample.description if origin.sample else "")
         self._header.setChecked(table.has_header)
         self._sheet.show_options({name: name for name in table.sheet_names})

@@ -8,6 +8,7 @@ from ....engine.arrays import Floats
 from ....engine.models.rows import check_usable
 from ...widgets import Column, DataTable, NumberField, column, label, named, row
 from .plugin import Shown
+from .sources import span
 
 
 class RowPicker(QWidget):
@@ -75,11 +76,11 @@ class RowPicker(QWidget):
 
     def _fill(self) -> None:
         inputs = self._shown.model.inputs if self._shown else ()
-        ranges = [f"{each.low:.4g} to {each.high:.4g}".replace("-", "−") for each in inputs]
+        ranges = [span(each.low, each.high) for each in inputs]
         self._table.show_columns(
             [
                 Column("Input", [each.name for each in inputs]),
-                Column("Value", self.values, "Double-click a value to change it.", edit=self._type),
                 Column("Range", ranges, "The range of the training rows."),
+                Column("Value", self.values, "Double-click a value to change it.", edit=self._type),
             ]
         )

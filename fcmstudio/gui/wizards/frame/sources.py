@@ -12,6 +12,7 @@ from PySide6.QtCore import QObject
 from ....engine.models.contract import Sample
 from ....engine.models.trained import Source, TrainedModel
 from ....engine.monitor import Monitor
+from ....engine.phrases import count
 from ....formats.tables import SUFFIXES, Column, Table, read_table, table_from_text
 from ...preferences import preferences
 from ...studio import Studio
@@ -30,6 +31,11 @@ class Origin(NamedTuple):
     sheet: str | None = None
     header: bool | None = None
     decimal: str | None = None
+
+    @property
+    def stem(self) -> str:
+        """A name for what is made from these rows."""
+        return self.path.stem if self.path else self.sample.label if self.sample else "Pasted rows"
 
     @property
     def source(self) -> Source:
@@ -81,12 +87,17 @@ class Profile(NamedTuple):
         )
 
     @property
-    def remark(self) -> str:
+    def words(self) -> str:
+        """Such as "0.5 to 12; 3 blanks". Blanks include cells that are not numbers."""
+        parts = [{"text": "Text", "date": "Dates"}.get(self.kind) or span(self.low, self.high)]
         if self.constant:
-            return "Constant, so it tells nothing"
-        if self.counts_rows:
-            return "Counts the rows"
-        return {"text": "Text", "date": "Dates"}.get(self.kind, "")
+            parts = ["Constant, so it tells nothing"]
+        parts += ["counts the rows"] * self.counts_rows
+        return "; ".join(parts + [count(self.blanks, "blank")] * bool(self.blanks))
+
+
+def span(low: float, high: float) -> str:
+    return f"{low:.5g} to {high:.5g}".replace("-", "−")
 
 
 class Data(NamedTuple):

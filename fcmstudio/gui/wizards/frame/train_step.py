@@ -25,11 +25,19 @@ def duration(seconds: float) -> str:
 
 
 class TrainStep(Step):
-    """``begin`` is called on arrival, and must call ``run``."""
+    """``begin`` is called on arrival, and must call ``run``.
+
+    Without ``stop_words`` the work has no result until it ends, so Stop abandons it.
+    """
 
     title = "Train"
 
-    def __init__(self, plots: QLayout, begin: Callable[[], object], can_stop: bool = True) -> None:
+    def __init__(
+        self,
+        plots: QLayout,
+        begin: Callable[[], object],
+        stop_words: str = "Stop and keep the best",
+    ) -> None:
         super().__init__()
         self._begin = begin
         self._finished = False
@@ -39,10 +47,8 @@ class TrainStep(Step):
         self._left = named(label(role="muted"), "train_time_left")
         self._bar = QProgressBar(textVisible=False)
         self._problem = named(Banner(), "train_problem")
-        words = "Stop and keep the best" if can_stop else "Stop"
-        self._stop = button(
-            words, self.job.stop if can_stop else self.job.cancel, "stop", name="train_stop"
-        )
+        stop = self.job.stop if stop_words else self.job.cancel
+        self._stop = button(stop_words or "Stop", stop, "stop", name="train_stop")
         progress = column(row((self._status, 1), self._left), self._bar, spacing=4)
         self.setLayout(
             column(row((progress, 1), self._stop, spacing=12), self._problem, (plots, 1))

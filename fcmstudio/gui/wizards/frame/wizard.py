@@ -49,9 +49,11 @@ class Wizard(QWidget):
     """The last three of its steps are Settings, Train and Results."""
 
     closed = Signal()
+    #: Another step is showing.
+    moved = Signal()
 
-    def __init__(self, studio: Studio, name: str, title: str) -> None:
-        super().__init__(studio.window, Qt.WindowType.Dialog)
+    def __init__(self, studio: Studio, name: str, title: str, docked: bool = False) -> None:
+        super().__init__(studio.window, Qt.WindowType.Widget if docked else Qt.WindowType.Dialog)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setObjectName(name)
         self.setWindowTitle(title)
@@ -94,7 +96,6 @@ class Wizard(QWidget):
         for finish in finishes:
             self._finishes.addWidget(finish)
         self._show(0)
-        self._next.setFocus()
 
     @property
     def step(self) -> Step:
@@ -137,11 +138,11 @@ class Wizard(QWidget):
         self._pages.setCurrentIndex(place)
         self._hint.setText(self.step.hint)
         self._hint.setVisible(bool(self.step.hint))
-        for at, marker in enumerate(self._markers):
-            number = sum(not step.skipped for step in self._steps[: at + 1])
-            symbol = "check-circle" if at < place else f"numeric-{number}-circle"
-            marker.setIcon(icon(symbol, "accent" if at <= place else "faint"))
         self._update()
+        # Left to Qt, the focus would fall on Cancel whenever Next is hidden or disabled.
+        ahead = self._finish_buttons[-1] if self.step is self._steps[-1] else self._next
+        (ahead if ahead.isEnabled() else self.step).setFocus()
+        self.moved.emit()
 
     def _update(self) -> None:
         place, step, last = self._pages.currentIndex(), self.step, len(self._steps) - 1
@@ -157,6 +158,9 @@ class Wizard(QWidget):
             self._wanted = place
         can_go_on = step.ready or (step.job.running and not self.training)
         for at, marker in enumerate(self._markers):
+            number = sum(not each.skipped for each in self._steps[: at + 1])
+            symbol = "check-circle" if at < place else f"numeric-{number}-circle"
+            marker.setIcon(icon(symbol, "accent" if at <= place else "faint"))
             marker.setChecked(at == place)
             marker.setVisible(not self._steps[at].skipped)
             # Only the Train button starts training.
@@ -164,7 +168,11 @@ class Wizard(QWidget):
             marker.setEnabled(at == place or (reachable and not self.training))
         self._back.setEnabled(place > 0 and not self.training)
         self._next.setText("Train" if place == last - 2 else "Next")
+        if self.focusWidget() is self._next and not can_go_on:
+            step.setFocus()
         self._next.setEnabled(can_go_on)
+        if self.focusWidget() is step and can_go_on:
+            self._next.setFocus()
         self._next.setVisible(place < last)
         self._close.setVisible(place < last or bool(self.unfinished_work()))
         for finish in self._finish_buttons:

@@ -13,8 +13,10 @@ from ...pane import Pane
 from ...plots import Axis, Bars, Chart, Plot
 from ...studio import Studio
 from ...widgets import Banner, Column, DataTable, EmptyState, column, named
+from ..frame.scores_view import fit_height
 from .model_page import offer_wizards
 
+_MOST_ROWS_IN_SIGHT = 9
 _MEANING = "Accuracy for classes; otherwise R², averaged over the targets."
 
 
@@ -28,7 +30,7 @@ class ComparisonPage(Pane):
         self._table, self._plot = named(DataTable("Runs"), "model_runs"), Plot("runs_plot")
         self._caution = named(Banner(), "runs_caution")
         self._state = EmptyState(
-            column(self._caution, (self._table, 1), (self._plot, 1), margin=8), "compare"
+            column(self._caution, self._table, (self._plot, 1), margin=8), "compare"
         )
         self.setLayout(column(self._state))
         self._table.opened.connect(self._open)
@@ -78,6 +80,7 @@ class ComparisonPage(Pane):
             ],
             ids,
         )
+        fit_height(self._table, min(len(runs), _MOST_ROWS_IN_SIGHT) + 1)
         tasks = {(each.source.fingerprint, each.split, bool(each.classes)) for each in models}
         differ = (
             "These runs differ in their data, columns or split, so judge each by its own baseline."

@@ -1,29 +1,73 @@
-"""A button for each wizard, with a line on what it is for."""
+"""A button for each wizard. Those that change a map open in its place, beside the canvas."""
 
-from PySide6.QtWidgets import QWidget
+from collections.abc import Callable
+from typing import cast
 
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QDockWidget, QStackedWidget, QWidget
+
+from ...pane import PROJECT
 from ...studio import Studio
 from ...widgets import button, column, label, scrolled
+from ..frame.wizard import Wizard
 
+_WIZARD_WIDTH = 580
 _PURPOSES = {
-    "train_anfis": "Fuzzy rules that predict numbers or classes.",
-    "train_mpfcm": "A cognitive map that predicts numbers.",
-    "train_choquet": "Fuses scores that share one scale.",
-    "type_measure": "A Choquet integral without training.",
-    "learn_hebbian": "Tunes the map's links from patterns.",
-    "learn_series": "Finds a map's links in measurements.",
+    "Models from data": {
+        "train_anfis": "Fuzzy rules that predict numbers or classes.",
+        "train_mpfcm": "A cognitive map that predicts numbers.",
+        "train_choquet": "Fuses scores that share one scale.",
+        "type_measure": "A Choquet integral without training.",
+    },
+    "Let a map learn": {
+        "learn_hebbian": "Tunes the links from patterns of values.",
+        "learn_series": "Finds the links in measurements over time.",
+    },
 }
 
 
-class Launcher(QWidget):
+class Launcher(QStackedWidget):
     def __init__(self, studio: Studio) -> None:
         super().__init__()
-        entries = column(margin=8, spacing=9)
-        for name, purpose in _PURPOSES.items():
-            action = studio.actions[name]
-            start = button(action.text(), action.trigger, name=f"start_{name}")
-            start.setIcon(action.icon())
-            start.setStyleSheet("text-align: left")
-            entries.addLayout(column(start, label(purpose, "muted", wrap=True), spacing=2))
+        self._studio = studio
+        entries = column(margin=10, spacing=12)
+        for heading, purposes in _PURPOSES.items():
+            entries.addWidget(label(heading, "heading"))
+            for name, purpose in purposes.items():
+                action = studio.actions[name]
+                start = button(action.text(), action.trigger, name=f"start_{name}")
+                start.setIcon(action.icon())
+                start.setStyleSheet("text-align: left")
+                entries.addLayout(column(start, label(purpose, "muted", wrap=True), spacing=3))
+            entries.addSpacing(6)
         entries.addStretch(1)
-        self.setLayout(column(scrolled(entries)))
+        self.addWidget(scrolled(entries))
+
+    def host(self, kind: Callable[[Studio], Wizard]) -> None:
+        """Show the open wizard of this kind, or a new one."""
+        pages = (self.widget(place) for place in range(self.count()))
+        wizard = next((page for page in pages if type(page) is kind), None)
+        if wizard is None:
+            wizard = made = kind(self._studio)
+            self.addWidget(made)
+            made.closed.connect(self._release)
+        self.setCurrentWidget(wizard)
+        self._fit_dock()
+
+    def _release(self) -> None:
+        self.removeWidget(cast(QWidget, self.sender()))
+        self.setCurrentIndex(self.count() - 1)
+        QTimer.singleShot(0, self, self._fit_dock)
+
+    def _fit_dock(self) -> None:
+        window, width = self._studio.window, _WIZARD_WIDTH if self.count() > 1 else PROJECT.size
+        window.resizeDocks(
+            [self._studio.find(QDockWidget, "launcher")], [width], Qt.Orientation.Horizontal
+        )
+
+
+def open_beside_canvas(studio: Studio, kind: Callable[[Studio], Wizard]) -> None:
+    studio.show_workspace("models")
+    studio.show_pane("canvas_page")
+    studio.show_pane("launcher")
+    studio.find(Launcher).host(kind)

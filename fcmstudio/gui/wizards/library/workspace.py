@@ -1,6 +1,6 @@
 """The panes of the Models workspace."""
 
-from ...pane import PROJECT, Place
+from ...pane import CANVAS, PROJECT, Place
 from .comparison import ComparisonPage
 from .launcher import Launcher
 from .model_page import ModelPage
@@ -8,6 +8,7 @@ from .model_page import ModelPage
 PLACES = (
     Place("model_page", "Model", ModelPage),
     Place("comparison_page", "Compare runs", ComparisonPage),
-    PROJECT,
-    Place("launcher", "Train", Launcher, "left", size=PROJECT.size, share=3),
+    CANVAS,
+    Place("launcher", "Train", Launcher, "left", size=PROJECT.size),
+    PROJECT._replace(tabbed=True),
 )

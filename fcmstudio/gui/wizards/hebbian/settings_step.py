@@ -1,0 +1,119 @@
+"""The rule and its settings, and the outputs at which the nonlinear rule stops."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from ....engine.errors import InvalidValueError
+from ....engine.learning import Hebbian
+from ....engine.phrases import count
+from ...document import Document
+from ...text import typed_number
+from ...widgets import Banner, Column, DataTable, SettingsForm, column, label, named, scrolled
+from ..frame.train_step import duration
+from ..frame.wizard import Step
+from .patterns import MatchingStep
+
+WATCHING_SECONDS = 2.0
+_UPDATES_WANTED = 3000
+_SECONDS_AN_UPDATE = 2e-5
+_SECONDS_A_WEIGHT = 6e-9
+
+
+def suggested(patterns: int, has_links: bool) -> Hebbian:
+    """One pattern holds no associations, but it can tune links that are drawn."""
+    rule = "nonlinear" if patterns == 1 and has_links else "oja"
+    epochs = min(100, max(3, _UPDATES_WANTED // max(patterns, 1)))
+    return Hebbian(rule, epochs=epochs, centre=patterns > 1, scale=True)
+
+
+class HebbianSettingsStep(Step):
+    title = "Settings"
+
+    def __init__(self, document: Document, matching: MatchingStep) -> None:
+        super().__init__()
+        self._document, self._matching = document, matching
+        self._patterns = 0
+        self._ranges: dict[str, tuple[float, float]] = {}
+        self.form = SettingsForm(Hebbian(), show_help=True)
+        self.form.edited.connect(self._show)
+        self.watch = named(QCheckBox("Slow enough to watch", checked=True), "learn_slowly")
+        self.watch.clicked.connect(self._show)
+        self._table = named(DataTable("Outputs"), "learn_outputs")
+        self._table.setMinimumHeight(150)
+        self._outputs = QWidget()
+        hint = label(
+            "Learning stops when the ticked outputs are steady within their ranges.",
+            "muted",
+            wrap=True,
+        )
+        self._outputs.setLayout(column(hint, (self._table, 1)))
+        self._cost = named(Banner(), "settings_cost")
+        self.setLayout(
+            column(
+                (scrolled(column(self.form, (self._outputs, 9), None, margin=2)), 1),
+                self.watch,
+                self._cost,
+            )
+        )
+
+    @property
+    def outputs(self) -> dict[str, tuple[float, float]]:
+        names = self._document.map.names if self.form.settings.rule == "nonlinear" else ()
+        return {name: self._ranges[name] for name in names if name in self._ranges}
+
+    def enter(self) -> None:
+        patterns = self._matching.pattern_count
+        if min(patterns, 2) != min(self._patterns, 2):
+            self.form.show_settings(suggested(patterns, bool(self._document.map.links)))
+        self._patterns = patterns
+        self._show()
+
+    def _show(self) -> None:
+        settings, shown = self.form.settings, self._document.map
+        nonlinear, names = settings.rule == "nonlinear", shown.names
+        self._outputs.setVisible(nonlinear)
+        ranges = [self._ranges.get(name, ("", "")) for name in names]
+        self._table.show_columns(
+            [
+                Column("Concept", names),
+                Column("Output", [name in self._ranges for name in names], edit=self._tick),
+                Column(
+                    "From", [low for low, _ in ranges], decimals=2, edit=partial(self._bound, 0)
+                ),
+                Column(
+                    "To", [high for _, high in ranges], decimals=2, edit=partial(self._bound, 1)
+                ),
+            ],
+            names,
+        )
+        links = (
+            len(shown.links)
+            if nonlinear or settings.existing_only
+            else len(names) * (len(names) - 1)
+        )
+        seconds = (
+            self._patterns * settings.epochs * (_SECONDS_AN_UPDATE + _SECONDS_A_WEIGHT * links)
+        )
+        seconds = max(seconds, WATCHING_SECONDS * self.watch.isChecked())
+        self._cost.say(
+            f"{count(self._patterns, 'pattern')}, {count(links, 'link')}. Learning should take {duration(seconds)}."
+        )
+
+    def _whole_range(self) -> tuple[float, float]:
+        entry = self._document.entry
+        return (0.0 if entry and entry.dynamics.value_range[0] == 0 else -1.0), 1.0
+
+    def _tick(self, name: str, ticked: bool) -> None:
+        self._ranges.pop(name, None)
+        if ticked:
+            self._ranges[name] = self._whole_range()
+        self._show()
+
+    def _bound(self, end: int, name: str, typed: float | str) -> None:
+        ends = list(self._ranges.get(name, self._whole_range()))
+        ends[end] = typed_number(str(typed))
+        if ends[0] > ends[1]:
+            raise InvalidValueError("The range must go from low to high.")
+        self._ranges[name] = ends[0], ends[1]
+        self._show()

@@ -1,0 +1,1 @@
+"""The wizard that learns a map from time series."""
