@@ -37,7 +37,7 @@ def _associates(settings: "Hebbian") -> bool:
 class Hebbian(Settings, frozen=True):
     rule: Annotated[
         str,
-        Setting("Rule", "Basic weights only grow; Oja and decay hold them back.", choices=RULES),
+        Setting("Rule", "The basic rule runs on to ±1; Oja and decay level off.", choices=RULES),
     ] = "hebb"
     rate: Annotated[
         float, Setting("Rate", "How far one pattern moves a weight.", 0, 10, slider=(0.001, 0.2))

@@ -276,7 +276,8 @@ def _notes(
     if determined is not None and 2 * np.count_nonzero(~determined) > fit.free.sum():
         notes.append(
             "Most links are undetermined: very different weights would fit these rows as well. "
-            "Add short runs from different starts, or let the map fix or forbid some links."
+            "Add short runs from different starts, make outside drivers external, or fix or "
+            "forbid some links."
         )
     if forecasts and (errors := forecasts.errors()).one_step >= errors.same_as_last:
         notes.append("On the later rows the map forecasts no better than “same as last step”.")

@@ -16,9 +16,8 @@ from .plugin import ResultView
 
 
 def fit_height(table: DataTable, rows: int) -> None:
-    """Make a short table exactly as high as its rows."""
-    header = table.horizontalHeader().sizeHint().height()
-    table.setFixedHeight(header + rows * table.verticalHeader().defaultSectionSize() + 2)
+    """Make a short table as high as its heading and rows."""
+    table.setFixedHeight((rows + 1) * table.verticalHeader().defaultSectionSize() + 4)
 
 
 class ScoresView(ResultView):

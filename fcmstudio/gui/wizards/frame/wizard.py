@@ -71,7 +71,10 @@ class Wizard(QWidget):
         self._next.setMinimumWidth(90)
         self._finish_buttons: Sequence[QPushButton] = ()
         footer = row(self._close, None, self._back, self._next, self._finishes)
-        self.setLayout(column(self._trail, self._hint, (self._pages, 1), footer, margin=12))
+        page = column(self._trail, self._hint, (self._pages, 1), footer, margin=12)
+        if docked:
+            page.insertWidget(0, label(title, "title"))
+        self.setLayout(page)
         self.resize(_SIZE.boundedTo(studio.window.screen().availableSize() * 0.94))
         studio.unfinished_work.append(self.unfinished_work)
         studio.document.replaced.connect(self.close_without_asking)

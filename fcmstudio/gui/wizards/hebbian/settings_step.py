@@ -37,7 +37,8 @@ class HebbianSettingsStep(Step):
         self._ranges: dict[str, tuple[float, float]] = {}
         self.form = SettingsForm(Hebbian(), show_help=True)
         self.form.edited.connect(self._show)
-        self.watch = named(QCheckBox("Slow enough to watch", checked=True), "learn_slowly")
+        self.watch = named(QCheckBox("Slow enough to watch"), "learn_slowly")
+        self.watch.setChecked(True)
         self.watch.clicked.connect(self._show)
         self._table = named(DataTable("Outputs"), "learn_outputs")
         self._table.setMinimumHeight(150)
@@ -97,7 +98,8 @@ class HebbianSettingsStep(Step):
         )
         seconds = max(seconds, WATCHING_SECONDS * self.watch.isChecked())
         self._cost.say(
-            f"{count(self._patterns, 'pattern')}, {count(links, 'link')}. Learning should take {duration(seconds)}."
+            f"{count(self._patterns, 'pattern')}, {count(links, 'link')}. "
+            f"Learning should take {duration(seconds)}."
         )
 
     def _whole_range(self) -> tuple[float, float]:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import cast
 
 from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDockWidget, QStackedWidget, QWidget
 
 from ...pane import PROJECT
@@ -30,6 +31,7 @@ class Launcher(QStackedWidget):
     def __init__(self, studio: Studio) -> None:
         super().__init__()
         self._studio = studio
+        self._widened = False
         entries = column(margin=10, spacing=12)
         for heading, purposes in _PURPOSES.items():
             entries.addWidget(label(heading, "heading"))
@@ -59,8 +61,16 @@ class Launcher(QStackedWidget):
         self.setCurrentIndex(self.count() - 1)
         QTimer.singleShot(0, self, self._fit_dock)
 
+    def showEvent(self, event: QShowEvent) -> None:
+        QTimer.singleShot(0, self, self._fit_dock)
+
     def _fit_dock(self) -> None:
-        window, width = self._studio.window, _WIZARD_WIDTH if self.count() > 1 else PROJECT.size
+        """Widen for a wizard, and narrow again after it. Otherwise the user's width stays."""
+        hosting = self.count() > 1
+        if hosting == self._widened or not self.isVisible():
+            return
+        self._widened = hosting
+        window, width = self._studio.window, _WIZARD_WIDTH if hosting else PROJECT.size
         window.resizeDocks(
             [self._studio.find(QDockWidget, "launcher")], [width], Qt.Orientation.Horizontal
         )

@@ -88,9 +88,10 @@ class SeriesColumnsStep(Step):
     def enter(self) -> None:
         data, shown = self._data_step.data, self._document.map
         if data is not None and data is not self._data:
-            self._data, names = data, {name: name for name in data.table.names}
-            self._date.show_options({None: "None: the rows are in order", **names})
-            self._run.show_options({None: "None: it is all one run", **names})
+            self._data, names = data, data.table.names
+            options = list(zip(names, names, strict=True))
+            self._date.show_options([(None, "None: the rows are in order"), *options])
+            self._run.show_options([(None, "None: it is all one run"), *options])
             date, run = guess_date_and_run(data)
             self._date.show_value(date)
             self._run.show_value(run)

@@ -23,7 +23,7 @@ def forecast_chart(forecast: Forecast, concept: int, name: str) -> Chart:
     def broken(values: Floats) -> Floats:
         return np.insert(values, breaks, np.nan)
 
-    x, dots = broken(forecast.rows + 1.0), len(forecast.rows) <= _MOST_DOTS
+    x, dots = broken(forecast.rows.astype(np.float64) + 1), len(forecast.rows) <= _MOST_DOTS
     lines = [
         Line(
             x,
@@ -85,6 +85,8 @@ class SeriesResultsStep(Step):
             self._concept.show_options(
                 (place, names[place]) for place in np.flatnonzero(forecast.modelled).tolist()
             )
+            caused = np.abs(learned.map.weights).sum(axis=0) + forecast.modelled
+            self._concept.show_value(int(caused.argmax()))
             self._show_forecast()
             self._forecasts.show_content()
 

@@ -44,13 +44,17 @@ class SeriesSettingsStep(Step):
         self._known = SettingsForm(
             self.form.settings, omit=set(SeriesSettings.__struct_fields__) - {"drawn", "new_links"}
         )
-        self._use_map = named(QCheckBox(checked=True), "series_use_map")
+        self._use_map = named(QCheckBox(), "series_use_map")
+        self._use_map.setChecked(True)
         self._why, self._cost = (
             named(Banner(), "series_dynamics_note"),
             named(Banner(), "settings_cost"),
         )
         self._grid = named(MatrixTable("Link rules"), "series_rules")
-        legend = "Rows are causes. Type + or − to bound a sign, x to forbid a link, a number to fix it, or ? to free it."
+        legend = (
+            "Rows are causes. Type + or − to bound a sign, x to forbid a link, "
+            "a number to fix it, or ? to free it."
+        )
         links = QWidget()
         links.setLayout(
             column(
@@ -105,7 +109,7 @@ class SeriesSettingsStep(Step):
         """The map in view, with the concepts external that were ticked so."""
         shown = self._document.map
         places = prior_places(self.timeline.names, shown)
-        if not (places and self._use_map.isChecked()):
+        if len(places) < 2 or not self._use_map.isChecked():
             return None
         held = [
             shown.concept(each).name
@@ -120,8 +124,8 @@ class SeriesSettingsStep(Step):
         self._use_map.setText(
             menu_text(f"Use “{shown.name[:30]}”, which has {matched:,} of these concepts")
         )
-        self._use_map.setVisible(bool(matched))
-        runs, own = self.timeline.runs, entry.dynamics if entry and matched else Dynamics()
+        self._use_map.setVisible(matched > 1)
+        runs, own = self.timeline.runs, entry.dynamics if entry and matched > 1 else Dynamics()
         self._possible = False
         self.job.start(
             lambda _: _suggested(np.vstack(runs), own), self._suggest, None, self._refuse
@@ -188,7 +192,8 @@ def _suggested(measured: Floats, own: Dynamics) -> tuple[Dynamics, str]:
     if own.activation in INVERTIBLE and not in_real_units(measured, own):
         return own, ""
     return Dynamics(activation="tanh"), (
-        "These values are not concept values under the map's own settings, so tanh is suggested: "
+        "These values are not concept values under the map's own settings, "
+        "so tanh is suggested: "
         "around each mean it lets a concept carry its value over."
     )
 

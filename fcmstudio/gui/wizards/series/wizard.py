@@ -47,11 +47,11 @@ class _Painter:
 
     def overlay(self, weights: Floats, title: str, unsure: Bools | None = None) -> Overlay | None:
         ids = self._ids
-        if not len(ids):
+        if len(ids) < 2:
             return None
         sources, targets = np.repeat(ids, len(ids)), np.tile(ids, len(ids))
         links = changed_weights(sources, targets, self._before, weights[self._at].ravel())
-        doubts = np.flatnonzero(unsure[self._at]) if unsure is not None else []
+        doubts = np.flatnonzero([] if unsure is None else unsure[self._at])
         marked = list(zip(sources[doubts].tolist(), targets[doubts].tolist(), strict=True))
         return Overlay(
             link_weights=links,
