@@ -1,6 +1,9 @@
 """What every benchmark shares: timing, and the row that it reports."""
 
+import os
+import tempfile
 import time
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 
@@ -34,3 +37,36 @@ def best_time(work, repeats=5):
         work()
         times.append(time.perf_counter() - started)
     return min(times)
+
+
+@contextmanager
+def open_window():
+    """The real window at 1366 x 768, with preferences of its own."""
+    from fcmstudio import Project
+    from fcmstudio.gui.app import application, create_window
+    from tests.gui.driving import settle
+
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["FCMSTUDIO_DATA"] = folder
+        application()
+        window = create_window()
+        window.resize(1366, 768)
+        window.show()
+        settle()
+        yield window
+        window.studio.document.reset(Project())
+        window.close()
+
+
+def longest_pause(action):
+    """The longest that the event loop is held by an action and all that follows from it."""
+    from PySide6.QtWidgets import QApplication
+
+    from fcmstudio.gui.jobs import runner
+
+    pauses, quiet = [best_time(action, 1)], 0
+    while quiet < 4:
+        pauses.append(best_time(QApplication.processEvents, 1))
+        quiet = quiet + 1 if runner().idle else 0
+        time.sleep(0.001)
+    return max(pauses)

@@ -15,6 +15,8 @@ COMMANDS = (
     Command("show_behaviour", "Phase plot and end states", "Simulate", 11,
             lambda s: s.show_pane("behaviour_page"), (), "chart-scatter-plot", has_concepts),
     Command("present", "Present", "View", 80, _present, ("F11",), "presentation",
-            lambda s: s.presenting or has_concepts(s), lambda s: s.presenting),
+            lambda s: s.presenting or has_concepts(s)),
+    Command("stop_presenting", "Stop presenting", "View", 81, _present, ("Esc",),
+            enabled=lambda s: s.presenting),
 )
 # fmt: on

@@ -115,6 +115,8 @@ class ChartAxis(pg.AxisItem):  # type: ignore[misc]
             else:
                 room = slot - 4 if downward else 200
                 box = QRectF(across.left() - room / 2, plot.bottom() + 4, room, line)
+                overhang = across.left() + metrics.horizontalAdvance(text) / 2 - plot.right() - 10
+                box.translate(0 if downward else -max(overhang, 0), 0)
                 painter.drawText(box, _CENTRE, metrics.elidedText(text, _ELIDE, room))
         painter.setPen(theme.colour("text"))
         title = metrics.elidedText(self._axis.label, _ELIDE, length + 30)

@@ -201,17 +201,27 @@ class MarkPainter:
         if rect.left() <= x <= rect.right():
             painter.drawLine(QLineF(x, rect.top(), x, rect.bottom()))
             room = painter.fontMetrics().horizontalAdvance(rule.name) / 2 + 4
-            self._text_inside(x + (room if x + 2 * room < rect.right() else -room), 0, rule.name)
+            self._text_inside(
+                x + (room if x + 2 * room < rect.right() else -room), 0, rule.name, backed=True
+            )
         if rect.top() <= y <= rect.bottom():
             painter.drawLine(QLineF(rect.left(), y, rect.right(), y))
-            self._text_inside(rect.left(), y + (-9 if y - 18 > rect.top() else 9), rule.name)
+            self._text_inside(
+                rect.left(), y + (-9 if y - 18 > rect.top() else 9), rule.name, backed=True
+            )
 
-    def _text_inside(self, x: float, y: float, text: str, clamp_y: bool = True) -> None:
+    def _text_inside(
+        self, x: float, y: float, text: str, clamp_y: bool = True, backed: bool = False
+    ) -> None:
         if text and np.isfinite(x + y):
             rect = self._frame.rect
             half = self._painter.fontMetrics().horizontalAdvance(text) / 2 + 3
             x = min(max(x, rect.left() + half), rect.right() - half)
             y = min(max(y, rect.top() + 8), rect.bottom() - 8) if clamp_y else y
+            if backed:
+                line = self._painter.fontMetrics().height()
+                backing = QRectF(x - half + 1, y - line / 2 + 1, 2 * half - 2, line - 2)
+                self._painter.fillRect(backing, self._theme.colour("paper", 0.8))
             self._painter.drawText(QRectF(x - half, y - 12, 2 * half, 24), _CENTRED, text)
 
     def _heat_map(self, heat: HeatMap) -> None:

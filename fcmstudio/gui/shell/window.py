@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QToolBar, QToolButton, QWidget
 
 from ..change import Change
@@ -129,12 +129,6 @@ class MainWindow(QMainWindow):
         self.setWindowState(full if presenting else self._state_before_presenting)
         self.studio.presenting = presenting
         self.studio.presenting_changed.emit()
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape and self.studio.presenting:
-            self.workspaces.show("map")
-        else:
-            super().keyPressEvent(event)
 
     def createPopupMenu(self) -> QMenu:
         menu = QMenu(self)

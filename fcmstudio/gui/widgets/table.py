@@ -31,7 +31,7 @@ class DataTable(GridView):
         self._chosen: frozenset[Hashable] = frozenset()
         self._quiet = False
         self._widths: list[int] = []
-        self._elastic = 0
+        self._texts: list[int] = []
         self._shared: tuple[Selection, str] | None = None
         self.setModel(self._model)
         self.setShowGrid(False)
@@ -137,7 +137,7 @@ class DataTable(GridView):
             self._measure()
 
     def _measure(self) -> None:
-        """Find the width each column wants, and the text column that gives or takes the rest."""
+        """Find the width that each column wants."""
         advance, columns = self.fontMetrics().horizontalAdvance, self._model.columns
         rows = range(min(len(self._model.keys), _ROWS_MEASURED))
         self._widths = []
@@ -145,19 +145,24 @@ class DataTable(GridView):
             longest = max((column.text(row) for row in rows), key=len, default="")
             content = advance(longest[:80]) + (38 if column.chip else 22)
             self._widths.append(min(_WIDEST, max(content, advance(column.title) + 26)))
-        texts = [
-            at for at, column in enumerate(columns) if rows and isinstance(column.value(0), str)
+        self._texts = [
+            at for at, each in enumerate(columns) if rows and isinstance(each.value(0), str)
         ]
-        self._elastic = max(texts, key=self._widths.__getitem__, default=len(columns) - 1)
         self._fit()
 
     def _fit(self) -> None:
-        spare = self.viewport().width() - sum(self._widths)
-        for place, width in enumerate(self._widths):
-            if place == self._elastic:
-                # Where the table scrolls anyway, squeezing would only cut names short.
-                hopeless = width + spare < min(width, _NARROWEST_TEXT)
-                width = width if hopeless else width + spare
+        """Text columns share spare width. The widest shrinks, if that saves scrolling."""
+        widths = list(self._widths)
+        spare = self.viewport().width() - sum(widths)
+        if spare > 0:
+            for place in self._texts or range(len(widths)):
+                share = spare // len(self._texts or widths)
+                widths[place] += share if self._texts else min(share, widths[place])
+        elif self._texts:
+            widest = max(self._texts, key=widths.__getitem__)
+            if widths[widest] + spare >= _NARROWEST_TEXT:
+                widths[widest] += spare
+        for place, width in enumerate(widths):
             self.setColumnWidth(place, width)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

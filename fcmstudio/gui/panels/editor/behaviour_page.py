@@ -60,7 +60,7 @@ def _slope_chart(sweep: SlopeSweep, concept: str, slope: float) -> Chart:
     ]
     if moving.any():
         ends = np.tile(slopes[moving], 2), np.r_[sweep.low[moving], sweep.high[moving]]
-        name = "Keeps moving between these"
+        name = "Does not settle (low and high)"
         marks.append(Points(*ends, name=name, colour="negative", hollow=True, size=4))
     marks.append(Rule(x=slope, name="Slope now", draggable=True))
     runaway = slopes[sweep.diverged]

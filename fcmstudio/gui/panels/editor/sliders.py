@@ -4,14 +4,25 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSizePolicy
+from superqt import QElidingLabel
 
 from ....engine.maps import CognitiveMap
 from ...pane import Pane
 from ...studio import Studio
-from ...widgets import SliderField, button, column, label, named, row
+from ...widgets import SliderField, button, column, named, row
 from .edits import set_on_concepts, set_on_links
 
 _MOST = 4
+
+
+def _title() -> QElidingLabel:
+    title = QElidingLabel()
+    title.setTextFormat(Qt.TextFormat.PlainText)
+    title.setElideMode(Qt.TextElideMode.ElideMiddle)
+    title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    return title
 
 
 class SlidersPane(Pane):
@@ -21,13 +32,12 @@ class SlidersPane(Pane):
         super().__init__(studio)
         self._subjects: list[Any] = []
         self._rows = [
-            (label(wrap=True), named(SliderField(0, 1), f"slider_{place}"))
-            for place in range(_MOST)
+            (_title(), named(SliderField(0, 1), f"slider_{place}")) for place in range(_MOST)
         ]
         sliders = row(spacing=20)
         for place, (title, slider) in enumerate(self._rows):
             slider.edited.connect(partial(self._set, place))
-            sliders.addLayout(column(None, title, slider, spacing=2), 1)
+            sliders.addLayout(column(None, title, slider, spacing=2), 3 if place else 2)
         explain = button("Explain", lambda: studio.trigger("explain_step"), "function-variant")
         leave = button(
             "Leave", lambda: studio.show_workspace("map"), "fullscreen-exit", name="leave"

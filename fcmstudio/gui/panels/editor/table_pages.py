@@ -160,6 +160,8 @@ class LinksPage(_TablePage):
         self._table.show_columns(columns, tuple(shown.index_of_link))
         for choice in (self._cause, self._effect):
             choice.show_options(zip(shown.ids, shown.names, strict=True))
+        if self._cause.value == self._effect.value and len(shown.ids) > 1:
+            self._effect.show_value(next(each for each in shown.ids if each != self._cause.value))
         if shown.concepts:
             self._state.show_content()
         else:
