@@ -25,7 +25,17 @@ ENCODINGS = {
     "cp949": "Korean",
 }
 
+_SAMPLE = 1_000_000
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff\ud800-\udfff]")
+
+
+def _sample(content: bytes) -> bytes:
+    """The first megabyte that is not plain ASCII, since a look at all would stall the window."""
+    starts = range(0, len(content), _SAMPLE)
+    start = next((at for at in starts if not content[at : at + _SAMPLE].isascii()), 0)
+    end = content.find(b"\n", start + _SAMPLE) + 1 or len(content)
+    # In UTF-16 the line end has a second byte.
+    return content[start : end + content.startswith(b"\xff\xfe")]
 
 
 def encoding_of(content: bytes, file: str) -> str:
@@ -34,7 +44,7 @@ def encoding_of(content: bytes, file: str) -> str:
     # By default the library scores how messy each reading looks, and takes valid UTF-8 with
     # minus signs among digits for Windows-1252. So any valid reading counts, in this order.
     usual = ["utf_8", "utf_16", "cp1252"]
-    matches = from_bytes(content, steps=1, threshold=math.inf, cp_isolation=usual)
+    matches = from_bytes(_sample(content), steps=1, threshold=math.inf, cp_isolation=usual)
     valid = [name for match in matches for name in match.could_be_from_charset]
     if not valid:
         raise FormatError(

@@ -43,6 +43,11 @@ def test_cells_of_a_text_file(tmp_path):
         fs.read_table(saved(tmp_path, ("1" + "," * 999 + "\n") * 27_000))
 
 
+def test_columns_of_a_data_set(tmp_path):
+    with pytest.raises(fs.LimitError, match="the limit is 100,000 columns"):
+        fs.read_table(saved(tmp_path, "1," * 100_000 + "1"))
+
+
 def test_a_stray_value_in_a_far_corner(tmp_path):
     with xlsxwriter.Workbook(tmp_path / "far.xlsx") as book:
         sheet = book.add_worksheet()

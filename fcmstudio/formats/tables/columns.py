@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...engine.arrays import Floats, Ints
 from ...engine.monitor import Monitor
 from ...engine.phrases import count
 from .cells import is_missing, parse_number, reads_either_way
 from .dates import date_readings
+from .records import BLANK
 from .sheet import Origin, address
 from .table import Column
 
@@ -39,9 +42,12 @@ class NumberColumn:
         self._blank, self._words, self._doubtful = _Oddities(), _Oddities(), _Oddities()
         self._numbers = 0
 
-    def add_numbers(self, numbers: Floats) -> None:
-        self._parts.append(numbers)
-        self._numbers += len(numbers)
+    def add_parsed(self, numbers: Floats, rows: Ints) -> None:
+        self._parts.append(numbers.copy())
+        blank = rows[np.isnan(numbers)]
+        self._numbers += len(numbers) - len(blank)
+        if len(blank):
+            self._blank.add(int(blank[0]), "", len(blank))
 
     def add(self, cells: Sequence[str], rows: Ints) -> None:
         values = self._plain_numbers(cells)
@@ -111,6 +117,9 @@ class TextColumn:
         self._position, self._decimal = position, decimal
         self._codes = {"": 0}
         self._parts: list[Ints] = []
+
+    def add_parsed(self, cells: NDArray[Any], rows: Ints) -> None:
+        self.add(["" if cell == BLANK else cell.strip() for cell in cells.tolist()], rows)
 
     def add(self, cells: Sequence[str], rows: Ints) -> None:
         codes = self._codes

@@ -2,26 +2,28 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, zip_longest
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 
 import numpy as np
 
 from ...engine import limits
-from ...engine.arrays import Floats, Ints
+from ...engine.arrays import Ints
 from ...engine.errors import InvalidValueError, UnknownNameError
 from ...engine.monitor import UNWATCHED, Monitor
 from ...engine.phrases import count, unused_name
 from ..files import PathLike, read_bytes
 from ..text import clean_name
-from .cells import decimal_marks, is_missing, parse_number
+from .cells import decimal_marks, is_missing, parse_number, reads_either_way
 from .columns import NumberColumn, TextColumn
 from .outline import find_outline, footer_length
-from .sheet import Origin, Row, column_letters
+from .records import Pattern, Records
+from .sheet import BLOCK_CELLS, Origin, Row, column_letters
 from .sources import Source, open_sources, pasted_bytes
 from .table import Column, Table
 
 _HEAD_ROWS = 200
+_COLUMNS = limits.Limit(100_000, "columns")
 
 
 def read_table(
@@ -103,7 +105,7 @@ def _head(source: Source, monitor: Monitor) -> list[Row]:
 
 def _holds_numbers(head: Sequence[Row]) -> bool:
     wide = [row for row in head[:_HEAD_ROWS] if len(row) - row.count("") > 1]
-    numeric = sum(any(parse_number(cell) is not None for cell in row) for row in wide)
+    numeric = sum(any(parse_number(cell) is not None for cell in row[:50]) for row in wide)
     return numeric > 1 and 2 * numeric >= len(wide)
 
 
@@ -112,6 +114,7 @@ class _Reading:
         self, source: Source, head: list[Row], header: bool | None, decimal: str | None
     ) -> None:
         self._source, self._origin, self._head = source, source.origin, head
+        _COLUMNS.check(max(map(len, head)), self._origin.place())
         self._outline = outline = find_outline(head, header)
         body = [row for row in head[outline.start :] if any(row)] or [()]
         self._header = () if outline.header is None else head[outline.header]
@@ -119,6 +122,7 @@ class _Reading:
         if self._header and all(len(row) == len(self._header) + 1 and row[-1] for row in body):
             self._header = ("", *self._header)
         self._width = len(self._header) or max(map(len, body[:_HEAD_ROWS]))
+        self._first_rows = body[:_HEAD_ROWS]
         self._decimal = decimal or self._find_decimal(body)
         self._text_columns = {
             column
@@ -129,10 +133,12 @@ class _Reading:
     def _find_decimal(self, body: Iterable[Row]) -> str:
         """Empty if it is not known, so that a number which depends on it is refused."""
         separator = self._source.separator
-        marks = decimal_marks(chain.from_iterable(body))
+        cells = list(islice(chain.from_iterable(body), BLOCK_CELLS))
+        marks = decimal_marks(cells)
+        if not marks and separator == ";":  # which is used where the comma is taken
+            marks = {"," for cell in cells if "," in cell and reads_either_way(cell)}
         if marks == {","}:
             # A workbook's true numbers reach us with a point, beside any typed with a comma.
-            cells = chain.from_iterable(body)
             stored = not separator and any("." in c and "," not in c for c in cells)
             return "" if stored else ","
         return "." if marks == {"."} or (not marks and separator == ",") else ""
@@ -201,28 +207,27 @@ class _Reading:
             rows = np.arange(first, first + len(block))
             if isinstance(block, list):
                 self._add_rows(block, rows)
-            elif block.shape[1] == self._width:
-                self._rows.append(rows)
-                for column, numbers in zip(self._columns, block.T, strict=True):
-                    assert isinstance(column, NumberColumn)
-                    column.add_numbers(numbers.copy())
             else:
-                self._add_rows([tuple(map(repr, row)) for row in block.tolist()], rows)
+                self._rows.append(rows)
+                for column, name in zip(self._columns, block.dtype.names or (), strict=True):
+                    column.add_parsed(block[name], rows)
 
     def _number_column(self, position: int) -> NumberColumn:
         return NumberColumn(self._origin, position, self._decimal)
 
-    def _body(self, monitor: Monitor) -> Iterator[tuple[int, list[Row] | Floats]]:
+    def _body(self, monitor: Monitor) -> Iterator[tuple[int, list[Row] | Records]]:
         """Blocks of rows between the header and the footer, each with its first row's index."""
-        quick = "" if self._text_columns else self._decimal or "."
+        pattern = Pattern(
+            self._decimal, tuple(at in self._text_columns for at in range(self._width))
+        )
         held: list[Row] = []
         end = 0
-        for block in self._source.blocks(monitor, quick):
+        for block in self._source.blocks(monitor, pattern):
             first, end = end, end + len(block)
             block = block[max(self._outline.start - first, 0) :]
             # What looks like a footer waits until it is known whether more data follow.
             if isinstance(block, list):
-                length = footer_length(block, self._outline, self._head)
+                length = footer_length(block, self._outline, self._first_rows)
                 body, footer = block[: len(block) - length], block[len(block) - length :]
                 if body:
                     yield end - len(block) - len(held), held + body

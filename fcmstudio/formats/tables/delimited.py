@@ -11,17 +11,17 @@ from itertools import chain, islice
 import numpy as np
 
 from ...engine import limits
-from ...engine.arrays import Floats
 from ...engine.errors import FormatError, InvalidValueError
 from ...engine.monitor import Monitor
 from .cells import parse_number, unguarded
+from .records import Pattern, Records, parse_records
 from .sheet import Origin, Row
 
 # On a tie the earlier one wins, since commas also occur inside numbers and names.
 _SEPARATORS = "\t;,|"
 _SAMPLE_LINES = 60
 _BLOCK_CHARACTERS = 200_000
-_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
+_SEPARATOR_LINE = re.compile(r'"?sep=([ !#-~\t])"?\s*', re.IGNORECASE)
 _DECIMAL_COMMA = re.compile(r"[-+]?\d+(,\d+)?\s*")
 
 
@@ -30,7 +30,7 @@ class DelimitedText:
 
     def __init__(self, content: bytes, encoding: str, file: str) -> None:
         self.origin = Origin(file)
-        self._content = content
+        self._content, self._measured = content, False
         self._encoding = "utf_8_sig" if encoding.replace("-", "_") == "utf_8" else encoding
         _, lines = self._open()
         try:
@@ -51,8 +51,10 @@ class DelimitedText:
     def _undecodable(self) -> FormatError:
         return self.origin.error(f"it is cut short, or not text in the encoding {self._encoding}.")
 
-    def blocks(self, monitor: Monitor, decimal: str = "") -> Iterator[list[Row] | Floats]:
-        """The rows in order. Given ``decimal``, blocks of nothing but numbers come as arrays.
+    def blocks(
+        self, monitor: Monitor, pattern: Pattern | None = None
+    ) -> Iterator[list[Row] | Records]:
+        """The rows in order. Blocks that follow ``pattern`` come as records.
 
         The first and last blocks are always rows, since titles and totals are found there.
         """
@@ -62,47 +64,39 @@ class DelimitedText:
             while lines := text.readlines(_BLOCK_CHARACTERS):
                 done = stream.tell() / len(self._content)
                 monitor.progress(done)
-                self._check_size(cells, lines)
-                block: list[Row] | Floats | None = None
+                if not self._measured:
+                    self._check_size(lines, monitor)
+                block: list[Row] | Records | None = None
                 if rows_read == 0 and self._declares_separator:
                     lines[0] = "\n"
-                if decimal and rows_read and done < 1:
-                    block = self._numbers(lines, decimal)
+                if pattern and rows_read and done < 1:
+                    block = parse_records(lines, self.separator, pattern)
                 if block is None:
                     block = self._rows(lines, text, rows_read)
                 rows_read += len(block)
-                cells += sum(map(len, block)) if isinstance(block, list) else block.size
+                cells += (
+                    sum(map(len, block)) if isinstance(block, list) else len(block) * len(block[0])
+                )
                 limits.CELLS.check(max(cells, rows_read), f"{self.origin.place()}, so far,")
                 yield block
         except UnicodeError as error:
             raise self._undecodable() from error
 
-    def _check_size(self, cells: int, lines: list[str]) -> None:
-        """Refuse a table that is too large before the work of reading it."""
-        mark = self.separator.encode()
-        if cells == 0 and len(self._content) > limits.CELLS.most and '"' not in lines[-1]:
-            step = 4_000_000
-            found = 0
-            for start in range(0, len(self._content), step):
-                part = np.frombuffer(memoryview(self._content)[start : start + step], np.uint8)
-                found += int(np.count_nonzero(part == ord("\n")))
-                if self.separator != " ":
-                    found += int(np.count_nonzero(part == mark[0]))
-            limits.CELLS.check(found, self.origin.place())
+    def _check_size(self, lines: list[str], monitor: Monitor) -> None:
+        """Refuse a table that is too large before the work of reading it.
 
-    def _numbers(self, lines: list[str], decimal: str) -> Floats | None:
-        if decimal == ",":
-            joined = "".join(lines)
-            if "." in joined or self.separator == ",":
-                return None
-            lines = joined.replace(",", ".").removesuffix("\n").split("\n")
-        separator = None if self.separator == " " else self.separator
-        if lines[0].strip():
-            with suppress(ValueError):
-                numbers = np.loadtxt(lines, delimiter=separator, comments=None, ndmin=2)
-                if len(numbers) == len(lines) and np.isfinite(numbers).all():
-                    return numbers
-        return None
+        Separators inside quotes, and runs of spaces, would be miscounted, so such files are
+        counted only as they are read.
+        """
+        self._measured = True
+        if len(self._content) <= limits.CELLS.most or '"' in lines[-1] or self.separator == " ":
+            return
+        content, found = np.frombuffer(self._content, np.uint8), 0
+        for start in range(0, len(content), _BLOCK_CHARACTERS):
+            monitor.check()
+            part = content[start : start + _BLOCK_CHARACTERS]
+            found += sum(int(np.count_nonzero(part == ord(end))) for end in ("\n", self.separator))
+        limits.CELLS.check(found, self.origin.place())
 
     def _rows(self, lines: list[str], rest: Iterator[str], before: int) -> list[Row]:
         """The rows that begin in ``lines``. A quoted cell may go on into ``rest``."""

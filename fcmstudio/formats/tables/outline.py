@@ -100,16 +100,19 @@ def _names_columns(row: Row, rest: Sequence[Row], measured: frozenset[int]) -> b
     return counts_up and all("." in each[-1] for each in rest[:10] if each)
 
 
-def footer_length(rows: Sequence[Row], outline: Outline, head: Sequence[Row]) -> int:
-    """How many of the last rows are blank, totals or remarks."""
-    usual = median_high([_filled(row) for row in head if any(row)])
-    labels = {cell for row in head[outline.start : len(head) // 2] for cell in row[:3]}
+def footer_length(rows: Sequence[Row], outline: Outline, first_rows: Sequence[Row]) -> int:
+    """How many of the last rows are blank, totals or remarks. ``first_rows`` are of data."""
+    usual = median_high(map(_filled, first_rows))
+    labels = {cell for row in first_rows[: len(first_rows) // 2] for cell in row[:3]}
     length = 0
     for row in reversed(rows):
+        if not any(row):
+            length += 1
+            continue
         cells = [cell for cell in row if cell]
-        is_total = bool(cells) and _SUMMARY.fullmatch(name_key(cells[0])) and cells[0] not in labels
+        is_total = _SUMMARY.fullmatch(name_key(cells[0])) and cells[0] not in labels
         is_remark = len(cells) == 1 < usual and outline.measured and not _is_value(cells[0])
-        if cells and not is_total and not is_remark:
+        if not is_total and not is_remark:
             break
         length += 1
     return length

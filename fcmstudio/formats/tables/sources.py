@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Protocol
 
 from ...engine import limits
-from ...engine.arrays import Floats
 from ...engine.errors import FormatError
 from ...engine.monitor import UNWATCHED, Monitor
 from ..files import PathLike, read_bytes
 from ..text import encoding_of
 from .delimited import DelimitedText
+from .records import Pattern, Records
 from .sheet import Origin, Row, Sheet
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")
@@ -28,7 +28,9 @@ class Source(Protocol):
     #: What stands between the cells of a line of text; empty in a workbook.
     separator: str
 
-    def blocks(self, monitor: Monitor, decimal: str = "") -> Iterator[list[Row] | Floats]: ...
+    def blocks(
+        self, monitor: Monitor, pattern: Pattern | None = None
+    ) -> Iterator[list[Row] | Records]: ...
 
 
 def open_sources(
@@ -69,7 +71,9 @@ def sheets_from_bytes(
         rows: list[Row] = []
         for block in source.blocks(monitor.part(0.2 + index * share, 0.2 + (index + 1) * share)):
             assert isinstance(block, list)
-            rows += block
+            # A matrix is mostly the same few texts, which need be held only once.
+            shared = dict[str, str]().setdefault
+            rows += [tuple(map(shared, row, row)) for row in block]
             cells += sum(map(len, block))
             limits.CELLS.check(cells, f"“{file}”, so far,")
         sheets.append(Sheet(file, source.origin.name, rows, source.hidden))

@@ -18,7 +18,7 @@ class WebTable:
         self.origin = origin
         self._rows = rows
 
-    def blocks(self, monitor: Monitor, decimal: str = "") -> Iterator[list[Row]]:
+    def blocks(self, monitor: Monitor, pattern: object = None) -> Iterator[list[Row]]:
         for start in range(0, len(self._rows), 500):
             monitor.progress(start / len(self._rows))
             yield self._rows[start : start + 500]

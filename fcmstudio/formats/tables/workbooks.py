@@ -29,7 +29,7 @@ class WorkbookSheet:
         self.origin = origin
         self.hidden = hidden
 
-    def blocks(self, monitor: Monitor, decimal: str = "") -> Iterator[list[Row]]:
+    def blocks(self, monitor: Monitor, pattern: object = None) -> Iterator[list[Row]]:
         monitor.progress(0)
         with _explained(self.origin.file):
             sheet = self._workbook.get_sheet_by_name(self.origin.name, load_merged_cells=False)

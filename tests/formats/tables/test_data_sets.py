@@ -100,6 +100,7 @@ def test_what_could_be_read_two_ways_is_not_guessed():
     assert "day or the month first" in table.notes[0]
     with pytest.raises(fs.FCMError, match=r"B2.*could be 1234 or 1\.234"):
         table_from_text("x\ty\n1\t1,234\n")
+    assert table_from_text("x;y\n1;1,234\n")["y"][0] == 1.234
     assert table_from_text("x\ty\n1\t1,234\n", decimal=".")["y"][0] == 1234
 
 
@@ -122,6 +123,18 @@ def test_a_workbook_gives_its_first_sheet_of_numbers(tmp_path):
     assert fs.read_table(path, sheet=0).names == ("About",)
     with pytest.raises(fs.UnknownNameError, match="Data"):
         fs.read_table(path, sheet="data ")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_a_long_file_with_text_gaps_and_a_late_accent(tmp_path, encoding):
+    rows = [(at / 8, "" if at % 7 else "dry", "" if at % 11 else at) for at in range(70_000)]
+    rows[-9_000] = 0.5, "très sec", 1
+    text = "x,soil,n\n" + "".join(f"{x:f}, {soil},{n}\n" for x, soil, n in rows)
+    table = fs.read_table(saved(tmp_path, text, encoding=encoding))
+    assert table["soil"].tolist() == [soil for _, soil, _ in rows]
+    expected = [[x, np.nan if n == "" else n] for x, _, n in rows]
+    assert np.array_equal(table.numbers(), expected, equal_nan=True)
+    assert f"{sum(n == '' for *_, n in rows):,} cells with no value" in table.notes[-1]
 
 
 @pytest.mark.parametrize(("separator", "mark"), [(",", "."), (";", ",")])

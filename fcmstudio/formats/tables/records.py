@@ -1,0 +1,60 @@
+"""Parsing a block of regular lines in one call, several times faster than cell by cell."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+#: One record a row, with a float or a string for each column.
+Records = NDArray[np.void]
+
+#: Stands in for an empty cell, which NumPy would refuse in a column of numbers.
+BLANK = "+nan"
+
+
+class Pattern(NamedTuple):
+    """What the lines are expected to hold."""
+
+    decimal: str
+    is_text: tuple[bool, ...]
+
+
+def parse_records(lines: list[str], separator: str, pattern: Pattern) -> Records | None:
+    """None if anything in the lines needs a closer look."""
+    text = "".join(lines)
+    if all(pattern.is_text) or not lines[0].strip() or "'" in text or BLANK in text:
+        return None
+    if '"' in text and (' "' in text or text.count('"') % 2):
+        return None
+    if pattern.decimal == ",":
+        if "." in text or separator == "," or any(pattern.is_text):
+            return None
+        text = text.replace(",", ".")
+        lines = text.removesuffix("\n").split("\n")
+    records = _load(lines, separator, pattern)
+    if records is None and separator != " ":
+        records = _load(_with_blanks_filled(text, separator), separator, pattern)
+    if records is None or len(records) != len(lines):
+        return None
+    fields = zip(records.dtype.names or (), pattern.is_text, strict=True)
+    numbers = np.array([records[name] for name, is_text in fields if not is_text])
+    blank_rows = np.isnan(numbers).all(axis=0)
+    return None if np.isinf(numbers).any() or blank_rows.any() else records
+
+
+def _load(lines: list[str], separator: str, pattern: Pattern) -> Records | None:
+    dtype = np.dtype([("", object if is_text else float) for is_text in pattern.is_text])
+    delimiter = None if separator == " " else separator
+    try:
+        return np.loadtxt(lines, dtype, None, delimiter, ndmin=1, quotechar='"')
+    except (ValueError, TypeError):
+        return None
+
+
+def _with_blanks_filled(text: str, separator: str) -> list[str]:
+    if '"' not in text:
+        text = f"\n{text}"
+        pairs = [(separator, separator)] * 2 + [("\n", separator), (separator, "\n")]
+        for before, after in pairs:
+            text = text.replace(before + after, before + BLANK + after)
+    return text.strip("\n").split("\n")
