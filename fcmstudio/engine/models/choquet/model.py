@@ -38,6 +38,8 @@ def size_in_words(n_inputs: int, n_outputs: int, two_additive: bool) -> str:
 def orness_in_words(orness: float) -> str:
     if abs(orness - 0.5) < 0.05:
         return "neutral, like a mean"
+    if abs(orness - 0.5) < 0.15:
+        return f"leaning to the {'higher' if orness > 0.5 else 'lower'} inputs"
     if orness > 0.5:
         return "tolerant: one high input can be enough"
     return "strict: one low input pulls the result down"

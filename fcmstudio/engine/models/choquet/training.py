@@ -80,7 +80,7 @@ def _learn(
     units = np.array([each.frame.target_unit[each.output] ** 2 for each in optima])
     # The sums cannot tell smaller errors apart, so a curve would end in noise above its goal.
     floor = _ROUNDING * units.mean()
-    goal = max(np.mean([optimum.error for optimum in optima]), floor)
+    goal = float(max(np.mean([optimum.error for optimum in optima]), floor))
     x_label = "From the plain mean (0) to the optimum (1)" if exact else "Epoch"
     log = LossLog(monitor if shown else Monitor(), x_label, _LOSS, goal)
 
@@ -88,7 +88,9 @@ def _learn(
     stride = 1 + settings.epochs // _MOST_KEPT_EPOCHS
 
     def record(step: int, coefficients: Floats, loss: float) -> None:
-        validation = max(_held_out_error(held_out, optima, coefficients), floor) if held_out else None
+        validation = (
+            max(_held_out_error(held_out, optima, coefficients), floor) if held_out else None
+        )
         if len(kept) > 1 and (last := next(reversed(kept))) % stride:
             del kept[last]
         kept[step] = coefficients

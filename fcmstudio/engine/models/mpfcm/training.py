@@ -185,7 +185,8 @@ class _Probe:
         for place, (phi, slope) in enumerate(pairs):
             stage = monitor.part(place / len(pairs), (place + 1) / len(pairs), "Searching")
             errors = self._by_steps(phi, slope, stage)
-            steps = min(range(len(errors)), key=lambda step: errors[step][1])
+            # Without a step, phi and slope do nothing, so every pair would tie there.
+            steps = min(range(1, len(errors)), key=lambda step: errors[step][1], default=0)
             trials.append(Trial(phi, slope, steps, *errors[steps]))
             if not place:
                 chance = _CHANCE_GAIN / np.sqrt(len(self._X) - self._split)

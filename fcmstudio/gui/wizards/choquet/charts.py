@@ -6,11 +6,18 @@ from collections.abc import Sequence
 import numpy as np
 
 from ....engine.models.choquet.measures import Measure, Term, members
-from ....engine.models.choquet.model import Explanation
+from ....engine.models.choquet.model import ChoquetModel, Explanation
 from ...plots import Axis, Bars, Chart, HeatMap, Rule
 from ...text import number
 
-_MOST_NAMED = 4
+_MOST_NAMED = 3
+_MOST_WITH_NUMBERS = 8
+
+
+def input_labels(model: ChoquetModel, output: int, names: Sequence[str]) -> list[str]:
+    """A reversed input counts the more, the lower it is."""
+    units = model.input_unit[output]
+    return [f"low {name}" if unit < 0 else name for name, unit in zip(names, units, strict=True)]
 
 
 def subset_words(subset: int, names: Sequence[str]) -> str:
@@ -39,12 +46,13 @@ def interaction_chart(measure: Measure, names: Sequence[str]) -> Chart:
     if len(names) < 2:
         return Chart(empty="One input has nothing to interact with.")
     values = np.where(np.eye(len(names), dtype=bool), np.nan, measure.interactions)
+    decimals = 2 if len(names) <= _MOST_WITH_NUMBERS else None
     reach = max(float(np.nanmax(np.abs(values))), 0.5)
     return Chart(
         "Above 0 both are needed; below 0 either will do",
         Axis(categories=names),
         Axis(categories=names),
-        [HeatMap(values, name="Interaction", low=-reach, high=reach)],
+        [HeatMap(values, name="Interaction", low=-reach, high=reach, decimals=decimals)],
         show_title=True,
     )
 

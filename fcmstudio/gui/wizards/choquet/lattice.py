@@ -49,7 +49,7 @@ def _lattice(names: tuple[str, ...]) -> CognitiveMap:
 def undetermined_subsets(measure: Measure, undetermined: Bools, subsets: Sequence[int]) -> Bools:
     """A subset of a 2-additive measure rests on its inputs, and on the pairs that it splits."""
     if not isinstance(measure, TwoAdditiveMeasure):
-        return undetermined[np.array(subsets) - 1]
+        return np.asarray(undetermined[np.array(subsets) - 1])
     n = measure.n_inputs
     inside = (np.array(subsets)[:, None] >> np.arange(n) & 1).astype(bool)
     first, second = np.triu_indices(n, 1)
@@ -81,8 +81,9 @@ class MeasureView(QStackedWidget):
         measure: Measure,
         names: Sequence[str],
         undetermined: Bools | None = None,
-        as_table: bool = False,
+        as_table: bool | None = None,
     ) -> None:
+        """Left to itself, it suits a small space: the widest lattice gives way to the table."""
         # Single inputs and pairs define a 2-additive measure; all its subsets may be too many.
         pairs_only = isinstance(measure, TwoAdditiveMeasure) and len(names) > MOST_IN_LATTICE
         subsets = subsets_by_size(len(names), 2 if pairs_only else None)
@@ -90,7 +91,7 @@ class MeasureView(QStackedWidget):
         loose = np.zeros(len(subsets), dtype=bool)
         if undetermined is not None:
             loose = undetermined_subsets(measure, undetermined, subsets)
-        if as_table or len(names) > MOST_IN_LATTICE:
+        if as_table or len(names) > MOST_IN_LATTICE - (as_table is None):
             self.setCurrentWidget(self.table)
             columns = [
                 Column("Subset", lambda row: subset_words(subsets[row], names)),
@@ -109,7 +110,7 @@ class MeasureView(QStackedWidget):
             values=worth,
             captions={subset: f"{number(worth[subset], 2)} ?" for subset in marked},
             concept_colours=dict.fromkeys(subsets, 0) | dict.fromkeys(marked, "warning"),
-            link_weights={(a, b): worth[b] - worth[a] for a, b in lattice.index_of_link},
+            link_weights={(a, b): round(worth[b] - worth[a], 2) for a, b in lattice.index_of_link},
             link_colours=dict.fromkeys(lattice.index_of_link, "faint"),
             title="A link shows what one more input adds",
             legend=(("Undetermined by the rows (?)", "warning"),) if marked else (),

@@ -10,7 +10,7 @@ from ...text import number
 from ...widgets import column, label, named, row
 from ..frame.plugin import Shown
 from ..frame.row_picker import RowPicker
-from .charts import decimals_for, sum_chart
+from .charts import decimals_for, input_labels, sum_chart
 
 _HOW = (
     "The least input counts in full. Each rise above it is multiplied by the measure of the "
@@ -50,7 +50,8 @@ class RowSum(QWidget):
         model, output, actual = self._shown.model, self._output, self._picker.actual
         predictor = cast(ChoquetModel, model.predictor)
         explanation = predictor.explain(self._picker.values, output)
-        self._plot.show_chart(sum_chart(explanation, model.input_names))
+        names = input_labels(predictor, output, model.input_names)
+        self._plot.show_chart(sum_chart(explanation, names))
         _, integral, origin, unit, prediction = explanation
         steps = [model.targets[output], _plain(prediction)]
         if predictor.scaling(output) != "none":

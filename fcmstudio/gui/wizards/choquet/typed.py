@@ -7,7 +7,7 @@ from ....engine.models.choquet.settings import ChoquetSettings
 from ....engine.models.dataset import SplitRows
 from ....engine.models.trained import Input, TrainedModel
 from ...studio import Studio
-from ...widgets import EmptyState, button, column, label, named, row
+from ...widgets import button, column, label, row
 from ..frame.plugin import SettingsEditor
 from .lattice import MeasureView
 from .measure_dialog import MeasureDialog
@@ -31,13 +31,15 @@ class OwnMeasure(SettingsEditor):
         self._settings = ChoquetSettings()
         self._rows: SplitRows | None = None
         self._view = MeasureView()
-        buttons = row(
-            (label("Your measure is scored as it is, without training.", "muted", wrap=True), 1),
-            button("Change…", self._open, name="measure_change"),
-            button("Learn one instead", self._forget, name="measure_forget"),
+        self._sentence = label(role="muted", wrap=True)
+        self._type = button("", self._open, "form-textbox", name="measure_type")
+        self._drop = button("Learn one instead", self._forget, name="measure_forget")
+        heading, buttons = (
+            label("A measure of your own", "heading"),
+            row(self._type, self._drop, None),
         )
-        self._state = named(EmptyState(column((self._view, 1), buttons), "sigma"), "own_measure")
-        self.setLayout(column(self._state))
+        layout = column(heading, self._sentence, buttons, (self._view, 1000), None, margin=2)
+        self.setLayout(layout)
 
     def _own(self) -> FuzzyMeasure | None:
         """The measure of the settings, if it is for this many inputs."""
@@ -46,22 +48,27 @@ class OwnMeasure(SettingsEditor):
 
     def show_settings(self, settings: ChoquetSettings, rows: SplitRows) -> None:
         self._settings, self._rows = settings, rows
-        offers = [("Type a measure…", self._open)] * (len(rows.inputs) <= FULL_INPUTS.most)
-        if measure := self._own():
+        measure, few = self._own(), len(rows.inputs) <= FULL_INPUTS.most
+        if measure:
             self._view.show_measure(measure, rows.inputs)
-            self._state.show_content()
+            sentence = "This measure is scored as it is, without training."
         elif settings.measure:
             sentence = "Your measure is for another number of inputs."
-            self._state.show_empty(sentence, ("Learn one instead", self._forget), *offers)
+        elif few:
+            sentence = "Instead of learning a measure, you can type one and score it on the rows."
         else:
-            own = " You can also score one of your own on them." * len(offers)
-            self._state.show_empty(f"The measure will be learned from the rows.{own}", *offers)
+            sentence = f"A measure can be typed for up to {FULL_INPUTS.most} inputs."
+        self._sentence.setText(sentence)
+        self._view.setVisible(measure is not None)
+        self._type.setText("Change…" if measure else "Type a measure…")
+        self._type.setVisible(few)
+        self._drop.setVisible(settings.measure is not None)
 
     def _open(self) -> None:
         rows = cast(SplitRows, self._rows)
         X = rows.training.X
-        ranges = zip(rows.inputs, X.min(axis=0), X.max(axis=0), X[0], strict=True)
-        inputs = [Input(name, *map(float, values)) for name, *values in ranges]
+        ranges = zip(rows.inputs, X.min(0).tolist(), X.max(0).tolist(), X[0].tolist(), strict=True)
+        inputs = [Input(name, low, high, first) for name, low, high, first in ranges]
         dialog = MeasureDialog(self, "Use this measure", inputs, self._own())
         dialog.chosen.connect(self._take)
         dialog.open()

@@ -13,19 +13,13 @@ from ...plots import Plot
 from ...studio import Studio
 from ...widgets import Choice, SliderField, column, label, named, row
 from ..frame.plugin import LiveView, ResultView
-from .charts import interaction_chart, shapley_chart
+from .charts import input_labels, interaction_chart, shapley_chart
 from .lattice import MOST_IN_LATTICE, MeasureView
 from .row_sum import RowSum
 
 
 def orness_line(orness: float) -> str:
     return f"Orness {orness:.2f}, {orness_in_words(orness)}"
-
-
-def input_labels(model: ChoquetModel, output: int, names: Sequence[str]) -> list[str]:
-    """A reversed input counts the more, the lower it is."""
-    units = model.input_unit[output]
-    return [f"low {name}" if unit < 0 else name for name, unit in zip(names, units, strict=True)]
 
 
 class _TargetChoice(QWidget):
@@ -44,13 +38,29 @@ class _TargetChoice(QWidget):
 
 
 class _TargetView(ResultView):
+    """The tabs of one model keep to the same target."""
+
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
         self._target = _TargetChoice()
-        self._target.choice.edited.connect(self.invalidate)
+        self._target.choice.edited.connect(self._share_target)
+
+    def _tabs(self) -> list["_TargetView"]:
+        holder = self.parentWidget()
+        return ((holder and holder.parentWidget()) or self).findChildren(_TargetView)
+
+    def _share_target(self, output: int) -> None:
+        for tab in self._tabs():
+            tab._target.choice.show_value(output)
+            tab.invalidate()
 
     def refresh(self) -> None:
-        trained = self.shown.model
+        trained, choice = self.shown.model, self._target.choice
+        if not choice.count():
+            self._target.offer(trained.targets)
+            for tab in self._tabs():
+                if tab is not self and tab._target.choice.value is not None:
+                    choice.show_value(min(tab._target.choice.value, len(trained.targets) - 1))
         model, output = cast(ChoquetModel, trained.predictor), self._target.offer(trained.targets)
         self.show_output(model, output, input_labels(model, output, trained.input_names))
 

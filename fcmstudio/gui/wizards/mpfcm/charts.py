@@ -53,11 +53,16 @@ def search_chart(network: Network) -> Chart:
     errors = np.full((len(phis), len(slopes)), np.nan)
     for trial in trials:
         errors[phis.index(trial.phi), slopes.index(trial.slope)] = trial.validation
+    if not trials:
+        return Chart()
+    # A fixed scale, or trifling differences would look as large as real ones.
+    least = min(each.validation for each in trials)
+    scale = HeatMap(errors, name=_label(network), low=least, high=1.5 * least or 1, decimals=3)
     return Chart(
         "Validation error at the best number of steps",
         Axis("Slope", categories=[f"{slope:g}" for slope in slopes]),
         Axis("Phi", categories=[f"{phi:g}" for phi in phis]),
-        [HeatMap(errors, name=_label(network), decimals=3, colour="negative")] if trials else [],
+        [scale],
         show_title=True,
     )
 

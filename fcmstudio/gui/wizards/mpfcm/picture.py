@@ -13,7 +13,10 @@ from ...overlay import Overlay
 
 LINKS_SHOWN = {"both": "Inner and outer links", "outer": "Outer links", "inner": "Inner links"}
 _MOST_LINKS = 300
+_OUTER = 2  # the series colour after those of the two groups
 _GAP = 26
+# Weights from data link every pair of inputs, which would bury the outer links.
+_FAINT = 0.1
 
 
 class Picture(NamedTuple):
@@ -46,15 +49,18 @@ def _strongest(weights: Floats) -> Floats:
 def picture(network: Network, inputs: Sequence[str], outputs: Sequence[str], links: str) -> Picture:
     """``links`` is a key of ``LINKS_SHOWN``."""
     inner = network.inner_weights * (links != "outer")
+    faint = (np.abs(inner) < _FAINT) & (inner != 0) & (links == "both")
     outer = network.outer_weights * (links != "inner")
     thinned = network.replace(
-        inner_weights=_strongest(inner), fitted_weights=_strongest(outer), pruned=0
+        inner_weights=_strongest(inner * ~faint), fitted_weights=_strongest(outer), pruned=0
     )
     shown = placed(thinned.to_map(inputs, outputs), len(inputs))
     total = int(np.count_nonzero(inner) + np.count_nonzero(outer))
-    title = f"The {len(shown.links):,} strongest of {total:,} links" * (len(shown.links) < total)
+    title = f"Inner links under {_FAINT} are hidden" if faint.any() else ""
+    if len(shown.links) + faint.sum() < total:
+        title = f"The {len(shown.links):,} strongest of {total:,} links"
     if links != "both":
         return Picture(shown, Overlay(title=title))
-    colours = {link.key: "faint" if link.target < len(inputs) else "accent" for link in shown.links}
-    legend = ("Inner link", "faint"), ("Outer link", "accent")
+    colours = {link.key: "faint" if link.target < len(inputs) else _OUTER for link in shown.links}
+    legend = ("Inner link", "faint"), ("Outer link", _OUTER)
     return Picture(shown, Overlay(link_colours=colours, title=title, legend=legend))
