@@ -60,9 +60,9 @@ def test_on_a_full_map_existing_links_are_all_links(rule):
     np.testing.assert_allclose(drawn.weights, whole.weights, atol=1e-12)
 
 
-@pytest.mark.parametrize("rule", RULES[:3])
-def test_weather_is_recalled_from_its_cue(rule):
-    learned = fs.train_hebbian(weather_map(), WEATHER, rule, epochs=100, centre=True)
+@pytest.mark.parametrize(("rule", "epochs"), [("hebb", 100), ("generalized", 100), ("oja", 300)])
+def test_weather_is_recalled_from_its_cue(rule, epochs):
+    learned = fs.train_hebbian(weather_map(), WEATHER, rule, epochs=epochs, centre=True)
     hot = fs.recall(learned, {"heat": 0.7, "humidity": 0.6})
     cool = fs.recall(learned, {"heat": 0.3, "humidity": 0.2})
     assert hot["heat"] == 0.7

@@ -103,7 +103,7 @@ def test_prediction_matches_columns_by_name(data):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_a_saved_model_reopens_the_same_and_its_script_repeats_it(kind, tmp_path, capsys):
+def test_a_saved_model_reopens_the_same_and_its_script_repeats_it(kind, tmp_path):
     sample = model_kind(kind).samples[0]
     settings = model_kind(kind).settings(**QUICK if kind == "anfis" else {})
     rows = split_columns(
@@ -121,7 +121,7 @@ def test_a_saved_model_reopens_the_same_and_its_script_repeats_it(kind, tmp_path
     assert ("Data", sample.label) in describe(model)
 
 
-def test_a_script_keeps_odd_names_as_text(tmp_path, monkeypatch, capsys):
+def test_a_script_keeps_odd_names_as_text(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "it's.csv").write_text("x');#,y\\\n" + "".join(f"{i},{i * i}\n" for i in range(20)))
     rows = split_columns(fs.read_table("it's.csv"), "y\\")
@@ -138,7 +138,7 @@ def test_a_script_keeps_odd_names_as_text(tmp_path, monkeypatch, capsys):
         lambda model: model.update(kind="other"),
         lambda model: model.update(targets=["y", "z"]),
         lambda model: model["inputs"].pop(),
-        lambda model: model["state"].popitem(),
+        lambda model: model["state"].clear(),
         lambda model: model["chosen"].update(unknown=1),
         lambda model: model["scores"]["test"].update(rmse=[]),
         lambda model: model["curve"].update(steps=[]),

@@ -1,11 +1,12 @@
 """Clicking through a wizard."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QTabWidget
 
 from fcmstudio.gui.wizards.frame.wizard import Wizard
 
-from ..driving import click, named, settle
+from ..driving import LEFT, cell_text, click, click_cell, named, pick_file, settle, wait_until
 
 
 def open_wizard(studio, command):
@@ -35,3 +36,27 @@ def open_tab(parent, title, name="result_tabs"):
     place = [tabs.tabText(at) for at in range(tabs.count())].index(title)
     click(tabs.tabBar(), tabs.tabBar().tabRect(place).center())
     return tabs.currentWidget()
+
+
+def open_data(wizard, monkeypatch, path, text):
+    path.write_text(text, encoding="utf-8")
+    pick_file(monkeypatch, path)
+    click(named(wizard, "data_open"))
+
+
+def start_training(wizard):
+    """Press Train, without waiting for the end."""
+    go_on(wizard, "Settings")
+    QTest.mouseClick(named(wizard, "wizard_next"), LEFT)
+    wait_until(lambda: wizard.step.title != "Settings")
+
+
+def tick(table, row, column):
+    click_cell(table, row, 0)
+    table.setCurrentIndex(table.model().index(row, column))
+    QTest.keyClick(table, Qt.Key.Key_Space)
+    settle()
+
+
+def column_texts(table, column):
+    return [cell_text(table, row, column) for row in range(table.model().rowCount())]

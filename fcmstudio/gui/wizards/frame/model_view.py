@@ -49,6 +49,13 @@ class ModelView(Pane):
         self.tabs.currentChanged.connect(self._fill_tab)
         self._state = EmptyState(self.tabs, "chart-bell-curve")
         self.setLayout(column(JobBar(self._finding), JobBar(self._revising), (self._state, 1)))
+        self.document.replaced.connect(self._forget)
+
+    def _forget(self) -> None:
+        self._finding.cancel()
+        self._revising.cancel()
+        self.model_id = self._shown = self._rows = None
+        self._set_tabs(())
 
     @property
     def saved(self) -> SavedModel | None:

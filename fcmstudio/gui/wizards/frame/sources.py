@@ -151,6 +151,10 @@ class Shelf(QObject):
         super().__init__(studio)
         self._document = studio.document
         self._kept: dict[str, Data] = {}
+        self._document.replaced.connect(self._clear)
+
+    def _clear(self) -> None:
+        self._kept.clear()
 
     @classmethod
     def of(cls, studio: Studio) -> "Shelf":

@@ -23,7 +23,7 @@ _SECONDS_A_WEIGHT = 6e-9
 def suggested(patterns: int, has_links: bool) -> Hebbian:
     """One pattern holds no associations, but it can tune links that are drawn."""
     rule = "nonlinear" if patterns == 1 and has_links else "oja"
-    epochs = min(100, max(3, _UPDATES_WANTED // max(patterns, 1)))
+    epochs = min(300 if patterns > 1 else 100, max(3, _UPDATES_WANTED // max(patterns, 1)))
     return Hebbian(rule, epochs=epochs, centre=patterns > 1, scale=True)
 
 

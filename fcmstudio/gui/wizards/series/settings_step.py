@@ -154,11 +154,8 @@ class SeriesSettingsStep(Step):
                 _SECONDS_A_MULTIPLICATION
                 * (rows * (causes**2 + 100 * causes) + 40 * causes**3).sum()
             )
-            return (
-                low,
-                high,
-                f"{count(int(causes.sum()), 'link')} to learn. This should take {duration(seconds)}.",
-            )
+            links = count(int(causes.sum()), "link")
+            return low, high, f"{links} to learn. This should take {duration(seconds)}."
 
         self.job.start(work, self._show, None, self._refuse)
 
