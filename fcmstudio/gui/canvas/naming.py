@@ -16,14 +16,14 @@ from .sheet import Sheet
 
 def name_new_concept(sheet: Sheet, point: Floats, cause: int | None = None) -> None:
     """Add a concept and open its name for typing. Both are one undo step; Escape leaves none."""
-    before, gesture, shown = sheet.document.project, object(), sheet.editable
+    before, gesture, shown = sheet.document.map, object(), sheet.editable
     size = np.array(card_for(map_edits.NEW_NAME)[1:])
     x, y = free_spot(point, size, sheet.diagram.centres, sheet.diagram.sizes).round().tolist()
     new = shown.next_id
     sheet.edit("Add concept", map_edits.add_concept(shown, (x, y), cause=cause), gesture)
     # With the link selected, its weight can be typed straight after the name.
     sheet.selection.select(*(([new], []) if cause is None else ([], [(cause, new)])))
-    rename(sheet, new, gesture, lambda: sheet.document.apply("Add concept", before, gesture))
+    rename(sheet, new, gesture, lambda: sheet.edit("Add concept", before, gesture))
 
 
 def rename(

@@ -1,6 +1,8 @@
 """The view of the document's map, which gestures and commands act on."""
 
 from collections.abc import Iterable
+from itertools import chain
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QPointF, Signal
@@ -16,6 +18,7 @@ from ..studio import Studio
 
 #: A concept that is looked for is shown at no less than this zoom.
 _LEGIBLE_ZOOM = 0.3
+_NO_MAP = CognitiveMap()
 
 
 class Sheet(MapViewer):
@@ -62,9 +65,10 @@ class Sheet(MapViewer):
     def sync(self, again: bool = False) -> None:
         """Catch up with the document."""
         entry = self.document.entry
-        if not (again or self._switched) and entry and entry.map is self._source:
+        source = entry.map if entry else _NO_MAP
+        if not (again or self._switched) and source is self._source:
             return
-        switched, self._switched, self._source = self._switched, False, self.document.map
+        switched, self._switched, self._source = self._switched, False, source
         previous, self._map_id = self._map_id, entry.id if entry else None
         if switched:
             self._switch_camera(previous)
@@ -95,9 +99,9 @@ class Sheet(MapViewer):
         if self.isVisible():
             self.set_overlay(self.studio.overlays.current)
 
-    def _on_reveal(self, kind: str, keys: Iterable[object]) -> None:
+    def _on_reveal(self, kind: str, keys: Iterable[Any]) -> None:
         if kind in ("concepts", "links") and self.isVisible():
-            self.reveal(id_ for key in keys for id_ in np.ravel(np.array(key)).tolist())
+            self.reveal(keys if kind == "concepts" else chain.from_iterable(keys))
 
     def reveal(self, ids: Iterable[int]) -> None:
         """Bring concepts into sight, moving the view only if they cannot be read as it is."""

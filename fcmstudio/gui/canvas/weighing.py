@@ -36,7 +36,7 @@ class WeightScroll:
 
     def __init__(self, sheet: Sheet, pixel: QPointF) -> None:
         self._sheet, self._pixel = sheet, pixel
-        self._before, self._keys = sheet.document.project, sheet.selection.links
+        self._before, self._keys = sheet.document.map, sheet.selection.links
         self._turned = 0
 
     @staticmethod
@@ -65,4 +65,4 @@ class WeightScroll:
             self._sheet.edit("Set weight", shown.with_link_weights(weights), self)
 
     def cancel(self) -> None:
-        self._sheet.document.apply("Set weight", self._before, self)
+        self._sheet.edit("Set weight", self._before, self)

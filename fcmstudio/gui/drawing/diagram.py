@@ -15,11 +15,29 @@ from .curves import detours
 
 #: The scales of the smallest and the largest card of ``Overlay.concept_sizes``.
 _SIZE_RANGE = (0.72, 1.3)
-_ROOM_FOR_LINKS = 8.0
-_STRUCTURE = (
-    *("concept_colours", "concept_sizes", "lit_concepts", "lit_links"),
-    *("link_weights", "link_colours", "link_captions"),
-)
+#: What cards that grow leave between them, in a small map and in a crowded one.
+_ROOM_FOR_LINKS = (26.0, 8.0)
+#: More cards than this cannot be read at once, so no time goes on keeping them clear.
+MOST_LEGIBLE = 1000
+
+
+def has_readings(overlay: Overlay) -> bool:
+    """Whether cards have a number or a caption under them."""
+    return bool(overlay.values or overlay.captions)
+
+
+def _structure(overlay: Overlay) -> tuple[object, ...]:
+    """The parts of an overlay that move things about, unlike its values."""
+    return (
+        (
+            has_readings(overlay),
+            overlay.values_are_changes,
+            overlay.lit_concepts,
+            overlay.lit_links,
+        ),
+        (overlay.concept_colours, overlay.concept_sizes),
+        (overlay.link_weights, overlay.link_colours, overlay.link_captions),
+    )
 
 
 def has_unplaced(cognitive_map: CognitiveMap) -> bool:
@@ -70,9 +88,7 @@ class Diagram:
         self.weights[[self.index_of_link[key] for key in given]] = list(given.values())
 
     def suits(self, cognitive_map: CognitiveMap, overlay: Overlay) -> bool:
-        return cognitive_map is self.map and all(
-            getattr(overlay, field) == getattr(self.overlay, field) for field in _STRUCTURE
-        )
+        return cognitive_map is self.map and _structure(overlay) == _structure(self.overlay)
 
     def cards_with(self, ids: frozenset[int]) -> Bools:
         marked, place = np.zeros(len(self.centres), dtype=bool), self.map.index_of_id
@@ -129,7 +145,10 @@ class Diagram:
 
     def room_to_grow(self, cards: Bools, most: float) -> Floats:
         """How far each of these cards can be enlarged before two of them would crowd."""
-        centres, sizes = self.centres[cards], self.sizes[cards] + _ROOM_FOR_LINKS
+        if cards.sum() > MOST_LEGIBLE:
+            return np.ones(cards.sum())
+        spare = np.interp(len(self.centres), (24, 50), _ROOM_FOR_LINKS)
+        centres, sizes = self.centres[cards], self.sizes[cards] + spare
         first, second = overlapping_pairs(centres, sizes * most)
         room, limits = np.full(len(centres), most), clearance(centres, sizes, first, second)
         # Coarse steps keep the sizes of lettering few.

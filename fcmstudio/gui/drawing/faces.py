@@ -13,7 +13,7 @@ from ..overlay import Overlay
 from ..text import number
 from ..theme import Colour, Theme
 from .curves import CORNER
-from .labels import PILL_FONT, PILL_HEIGHT, pill_width
+from .labels import PILL_FONT, PILL_HEIGHT, VALUE_DROP, pill_width
 from .picture import Picture
 
 FADED = 0.27
@@ -70,7 +70,8 @@ def paint_pin(painter: QPainter, theme: Theme, centre: QPointF) -> None:
 class Pill(NamedTuple):
     text: str
     ink: Colour
-    selected: bool = False
+    #: For a card's value and a selected link, so that they stand out from the weights around.
+    solid: bool = False
 
     @property
     def extent(self) -> tuple[float, float]:
@@ -79,11 +80,11 @@ class Pill(NamedTuple):
     def paint(self, painter: QPainter, theme: Theme, hairline: float) -> None:
         width = pill_width(self.text)
         painter.setPen(QPen(theme.tint(self.ink, 0.45), hairline))
-        painter.setBrush(theme.colour(self.ink if self.selected else "paper"))
+        painter.setBrush(theme.colour(self.ink if self.solid else "paper"))
         radius = PILL_HEIGHT / 2
         painter.drawRoundedRect(QRectF(-width / 2, -radius, width, PILL_HEIGHT), radius, radius)
         ink = "text" if theme.grey or self.ink == "faint" else self.ink
-        painter.setPen(theme.colour("paper" if self.selected else ink))
+        painter.setPen(theme.colour("paper" if self.solid else ink))
         painter.setFont(font(PILL_FONT))
         _write(painter, self.text, PILL_FONT, 0, width - 4)
 
@@ -100,11 +101,11 @@ def _reading(overlay: Overlay, concept_id: int, colour: Colour) -> tuple[Pill | 
     value = float(overlay.values.get(concept_id, math.nan))
     caption, changes = overlay.captions.get(concept_id, "")[:40], overlay.values_are_changes
     if math.isnan(value):
-        return Pill(caption, "text") if caption else None, None
+        return Pill(caption, "muted", solid=True) if caption else None, None
     low, high = overlay.value_range
     span = high - low if 0 < high - low < math.inf else 1.0
     start, end = sorted(round(min(max((each - low) / span, 0), 1), 2) for each in (0, value))
-    ink: Colour = "text"
+    ink: Colour = "muted"
     if changes and round(value, 3):
         ink = colour = "positive" if value > 0 else "negative"
     elif value < 0:
@@ -112,7 +113,7 @@ def _reading(overlay: Overlay, concept_id: int, colour: Colour) -> tuple[Pill | 
     elif colour == "faint":
         colour = "accent"
     text = caption or number(value, 3 if changes else 2, changes)
-    return Pill(text, ink), Fill(start, end, colour)
+    return Pill(text, ink, solid=True), Fill(start, end, colour)
 
 
 class Face(NamedTuple):
@@ -177,7 +178,6 @@ def card_stamps(picture: Picture, overlay: Overlay, cards: list[int]) -> Iterato
     """The cards in this order, and then their values, which no card may cover."""
     values = []
     concepts, colours = picture.diagram.map.concepts, picture.diagram.card_colours
-    has_readings = bool(overlay.values or overlay.captions)
     for card, (x, y), scale, selected, faded in zip(
         cards,
         picture.centres[cards].tolist(),
@@ -187,11 +187,11 @@ def card_stamps(picture: Picture, overlay: Overlay, cards: list[int]) -> Iterato
         strict=True,
     ):
         concept, colour = concepts[card], colours[card]
-        pill, fill = _reading(overlay, concept.id, colour) if has_readings else (None, None)
+        pill, fill = _reading(overlay, concept.id, colour)
         face = Face(concept.name, colour, concept.external, selected, fill, picture.growth > 1.1)
         yield Stamp(face, x, y, scale, faded)
         if pill:
-            below = y + (card_for(concept.name).height / 2 + 4) * scale
+            below = y + (card_for(concept.name).height / 2 + VALUE_DROP) * scale
             values.append(Stamp(pill, x, below, scale, faded))
     yield from values
 

@@ -10,8 +10,8 @@ from ...engine.arrays import Bools, Floats, Ints
 from ...engine.maps import LinkKey
 from ...engine.maps.layout.cards import FONT_SIZE
 from .curves import boxes, distances, link_curves
-from .diagram import Diagram
-from .labels import Label, placed_labels
+from .diagram import MOST_LEGIBLE, Diagram, has_readings
+from .labels import PILL_HEIGHT, VALUE_DROP, Label, placed_labels
 
 #: Zoomed out, cards grow into the room around them to keep their lettering near this size.
 _READABLE = 11.0
@@ -100,13 +100,15 @@ class Picture:
         diagram, overlay = self.diagram, self.diagram.overlay
         cards = diagram.cards_with(overlay.lit_concepts)
         links = diagram.links_with(overlay.lit_links)
-        if cards.any() or links.any():
-            if not overlay.lit_links:
-                links = ~diagram.links_touching(~cards)
-        else:
-            links = diagram.links_touching(self.selected_cards)
-            if not (self.focus.fades and links.any()):
-                return None
+        chosen = diagram.links_touching(self.selected_cards) & self.focus.fades
+        lit = cards.any() or links.any()
+        # Among results a selection asks where a value comes from. Elsewhere the overlay leads.
+        if chosen.any() and (overlay.values or not lit):
+            cards, links = self.selected_cards.copy(), chosen
+        elif not lit:
+            return None
+        elif not overlay.lit_links:
+            links = ~diagram.links_touching(~cards)
         links = (links & self.shown_links) | self.selected_links
         cards[diagram.ends[links]] = True
         return cards | self.selected_cards, links
@@ -171,9 +173,19 @@ class Picture:
 
     @property
     def shows_weights(self) -> bool:
-        if self.focus.weights is None:
-            return bool((self.shown_links & ~self.faded_links).sum() <= _FEW_LINKS)
-        return self.focus.weights
+        if self.focus.weights is not None:
+            return self.focus.weights
+        # Signed weights would be mistaken for the signed changes on the cards.
+        if self.diagram.overlay.values_are_changes and not self.focus.concepts:
+            return False
+        return bool((self.shown_links & ~self.faded_links).sum() <= _FEW_LINKS)
+
+    @cached_property
+    def _taken(self) -> tuple[Floats, Floats]:
+        """The centres and sizes of the cards together with the values under them."""
+        drop = (VALUE_DROP + PILL_HEIGHT / 2) * has_readings(self.diagram.overlay)
+        extra = self.scales[:, None] * np.array([0, drop])
+        return self.centres + extra / 2, self.sizes + extra
 
     @cached_property
     def labels(self) -> list[Label]:
@@ -189,8 +201,8 @@ class Picture:
             diagram.link_text(link) if every or captioned[link] or needed[link] else "?"
             for link in links.tolist()
         ]
-        solid = ~self.faded_cards
-        cards = self.centres[solid], self.sizes[solid]
+        solid = np.flatnonzero(~self.faded_cards)[:MOST_LEGIBLE]
+        cards = self._taken[0][solid], self._taken[1][solid]
         return placed_labels(links, texts, needed[links], self.curves, cards, self.label_scale)
 
     def bounds(self) -> tuple[Floats, Floats]:
@@ -199,7 +211,8 @@ class Picture:
             return np.zeros(2), np.zeros(2)
         curves = self.curves[self.shown_links]
         middles = (curves[:, 0] + 3 * curves[:, 1] + 3 * curves[:, 2] + curves[:, 3]) / 8
-        corners = np.concatenate([*self.card_boxes, middles - 12, middles + 12])
+        centres, sizes = self._taken
+        corners = np.vstack([centres - sizes / 2, centres + sizes / 2, middles - 12, middles + 12])
         return corners.min(axis=0), corners.max(axis=0)
 
     def with_moved(self, cards: Bools, by: Floats) -> "Picture":

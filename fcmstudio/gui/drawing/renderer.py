@@ -61,7 +61,7 @@ class Renderer(QObject):
         self.link_layer = LinkLayer(self)
         self._sprites = Sprites()
         #: The view, with its margin, that the link layer and the snapshot were painted for.
-        self._lens = Lens(1, 0, 0, 0, 0)
+        self._lens = self._view = Lens(1, 0, 0, 0, 0)
         self._shown: Shown | None = None
         self._snapshot: QImage | None = None
         self._rest = QTimer(self, singleShot=True, interval=_REST_MS)
@@ -79,7 +79,7 @@ class Renderer(QObject):
 
     def paint(self, painter: QPainter, shown: Shown, lens: Lens) -> None:
         only_moved = self._shown is not None and shown.matches(self._shown)
-        self._shown = shown
+        moved, self._shown, self._view = lens != self._view, shown, lens
         stretch, diagram = lens.zoom / self._lens.zoom, shown.picture.diagram
         busy = len(diagram.keys) + len(diagram.centres) > _BUSY
         stretchable = only_moved and busy and 1 / _MOST_STRETCH < stretch < _MOST_STRETCH
@@ -105,7 +105,8 @@ class Renderer(QObject):
                 with smooth_painter(self._snapshot) as above:
                     self._paint_above_links(above, shown)
             if stretch != 1:
-                self._rest.start()
+                if moved or not self._rest.isActive():
+                    self._rest.start()
                 painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
                 painter.scale(stretch, stretch)
             painter.drawImage(0, 0, self._snapshot)
@@ -131,7 +132,9 @@ class Renderer(QObject):
         fine, zoom = self._lens.times(shown.ratio), self._lens.zoom
         self._paint_lifted_links(painter, picture, shown)
         cards = picture.card_order[fine.sees(*picture.card_boxes)[picture.card_order]]
-        lettered = picture.scales[cards] * zoom * FONT_SIZE >= _SMALLEST_LETTERING
+        # Cards that have come forward may be large enough to read when the others are not.
+        scales = np.where(picture.faded_cards | (not picture.forward), 1.3, picture.scales)
+        lettered = scales[cards] * zoom * FONT_SIZE >= _SMALLEST_LETTERING
         if not lettered.all():
             paint_blocks(painter, picture, cards[~lettered], fine, shown.theme)
         stamps = _stamps(picture, shown, cards[lettered].tolist(), zoom)

@@ -112,6 +112,8 @@ class MapViewer(Camera):
         """Whether its height changed."""
         before, entries = self._legend.height, legend_entries(self.diagram, self.overlay, 10)
         self._legend = Legend(entries, self.viewport().width() - 2 * _MARGIN)
+        if self._legend.height > self.viewport().height() / 4:
+            self._legend = Legend((), 0)
         return self._legend.height != before
 
     def redraw(self) -> None:

@@ -76,6 +76,13 @@ def test_placing_keeps_given_positions_and_puts_a_newcomer_near_its_cause():
     assert np.linalg.norm(centres[20] - centres[3]) < 300
 
 
+def test_a_heap_with_a_far_outlier_is_laid_out_afresh():
+    heap = tangle(60).with_positions(
+        {index: (index / 60, 0) for index in range(59)} | {59: (9e6, 0)}
+    )
+    assert with_all_placed(heap) == lay_out(heap)
+
+
 def test_only_overlapping_cards_are_pushed():
     crowded = tangle(3).with_positions({0: (0, 0), 1: (10, 5), 2: (900.5, 700.5)})
     assert with_all_placed(crowded).concepts[2] == crowded.concepts[2]

@@ -107,7 +107,8 @@ def test_an_overlay_of_unknown_ids_and_missing_values_shows_nothing():
         link_colours={(9, 9): 1},
         lit_concepts=frozenset([9]),
     )
-    assert np.array_equal(drawn(lake())[0], drawn(lake(), overlay)[0])
+    assert np.array_equal(drawn(lake(), Overlay({9: 1}))[0], drawn(lake(), overlay)[0])
+    assert words(MapFigure(lake(), overlay)) == words(MapFigure(lake()))
 
 
 def test_a_figure_is_vectors_with_its_text_as_text():
@@ -115,7 +116,7 @@ def test_a_figure_is_vectors_with_its_text_as_text():
     shown = lake().with_concepts([lake().concepts[0].replace(name="A<B & C", external=True)])
     values = {1: 0.25, 2: -math.inf}
     overlay = Overlay(values, (-1, 1), True, title="Drought", legend=(("Up", 1),))
-    figure = MapFigure(shown.with_links([doubtful]), overlay)
+    figure = MapFigure(shown.with_links([doubtful]), overlay, Focus(weights=True))
     legend = {"Drought", "Up", "Increases", "Decreases", "External", "Not determined by the data"}
     assert {"A<B & C", "+0.8 ?", "−0.6", "+0.250"} | legend <= words(figure)
     assert not legend & words(figure, legend=False)
@@ -168,3 +169,22 @@ def test_a_busy_map_is_drafted_and_then_sharpened_to_nearly_the_same(preview):
 def test_weights_read_plainly():
     weights = (1, -0.5, 0.254, 0, -0.001)
     assert list(map(weight_text, weights)) == ["+1", "−0.5", "+0.25", "0", "−0.001"]
+
+
+def test_a_stretched_frame_gives_way_to_a_true_one(preview):
+    preview.show_map(tangle(40, 0.25))
+    for _ in range(3):
+        preview.zoom_by(1.1)
+        stretched = preview.grab().toImage()
+    wait_until(lambda: preview.grab().toImage() != stretched)
+    true = preview.grab().toImage()
+    assert np.abs(pixels(stretched) - pixels(true)).mean() < 12
+
+
+def test_among_results_a_selection_wins_and_weights_keep_out_of_the_way():
+    changes = Overlay({0: 0.2}, values_are_changes=True, lit_links=frozenset([(0, 1)]))
+    diagram = Diagram(lake(), changes)
+    assert not Picture(diagram).labels
+    selected = Picture(diagram, Focus(frozenset([3])))
+    assert selected.faded_cards.tolist() == [True, True, False, False]
+    assert [label.text for label in selected.labels] == ["+0.4"]

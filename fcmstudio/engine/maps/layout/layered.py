@@ -9,6 +9,8 @@ from ..cognitive_map import LinkArrays
 _COLUMN_GAP = 96.0
 _ROW_GAP = 36.0
 _SWEEPS = 12
+_ASPECT = 1.8
+_MOST_STRETCH = 2.0
 
 
 def layered_layout(sizes: Floats, links: LinkArrays, monitor: Monitor) -> Floats:
@@ -32,6 +34,8 @@ def layered_layout(sizes: Floats, links: LinkArrays, monitor: Monitor) -> Floats
             order = column[np.argsort(wanted[column], kind="stable")]
             room = sizes[order, 1] + _ROW_GAP
             heights[order] = np.cumsum(room) - room / 2 - room.sum() / 2
+    # Long links need room to pass between the rows of a wide, flat map.
+    heights *= np.clip(left / _ASPECT / max(np.ptp(heights), 1), 1, _MOST_STRETCH)
     return centres
 
 
@@ -60,6 +64,7 @@ def _layers(count: int, sources: Ints, targets: Ints, monitor: Monitor) -> Ints:
     # Loops string a map out into many thin layers whose order means little.
     most = max(4, round(1.1 * np.sqrt(count)))
     if looped and layers.max() >= most:
+        layers[(gives == 0) & (layers > 0)] = count
         layers[np.argsort(layers, kind="stable")] = np.arange(count) * most // count
     return layers
 

@@ -7,17 +7,19 @@ from ...arrays import Bools, Floats, finite_array
 from ...errors import InvalidValueError, UnknownNameError
 from ...monitor import UNWATCHED, Monitor
 from ..cognitive_map import CognitiveMap
+from ..elements import LARGEST_COORDINATE
 from .cards import card_sizes
 from .circle import circle_layout
 from .force import force_layout
 from .layered import layered_layout
-from .overlaps import GAP, free_spot, overlapping_pairs, parted, spiral, spread_to
+from .overlaps import GAP, free_spot, overlapping_pairs, parted, spread_to
 
 METHODS = ("force", "layered", "circle")
 #: Up to this many new concepts are fitted in among the others; more get a block of their own.
 _FITTED_IN = 50
 #: Given positions are spread out if the cards would cover more than this share of the map.
 _FULLEST = 0.4
+_HEAP = 30
 
 
 def positions(cognitive_map: CognitiveMap) -> Floats:
@@ -69,7 +71,10 @@ def with_all_placed(
     if placed.sum() < 2 and given.sum() != 1:
         return lay_out(cognitive_map, "force", sizes, monitor)
     extents = _checked_sizes(cognitive_map, sizes)
-    centres[placed] = _without_overlaps(centres[placed], extents[placed], monitor.part(0, 0.5))
+    kept = _without_overlaps(centres[placed], extents[placed], monitor.part(0, 0.5))
+    if kept is None:
+        return lay_out(cognitive_map, "force", sizes, monitor)
+    centres[placed] = kept
     if not placed.all():
         place = _fit_in if (~placed).sum() <= min(_FITTED_IN, placed.sum()) else _place_beside
         place(cognitive_map, centres, extents, placed, monitor.part(0.5, 1))
@@ -85,16 +90,21 @@ def _checked_sizes(cognitive_map: CognitiveMap, sizes: ArrayLike | None) -> Floa
     return extents
 
 
-def _without_overlaps(centres: Floats, sizes: Floats, monitor: Monitor) -> Floats:
-    factor = min(spread_to(centres, sizes, _FULLEST), 1e6)
-    # So crowded a map must overlap somewhere, and listing every pair would be slow.
-    if factor < 3 and not len(overlapping_pairs(centres, sizes)[0]):
+def _without_overlaps(centres: Floats, sizes: Floats, monitor: Monitor) -> Floats | None:
+    """None for positions that are too heaped, or too far flung, to be worth keeping."""
+    if not _is_heaped(centres, sizes) and not len(overlapping_pairs(centres, sizes)[0]):
         return centres
     middle = np.median(centres, axis=0)
-    spread = middle + (centres - middle) * max(factor, 1)
-    if np.abs(spread).max() > 1e6:
-        spread = centres + spiral(len(centres)) * sizes.mean(axis=0)
+    spread = middle + (centres - middle) * np.clip(spread_to(centres, sizes, _FULLEST), 1, 1e9)
+    if _is_heaped(spread, sizes) or np.abs(spread).max() > LARGEST_COORDINATE / 4:
+        return None
     return parted(spread, sizes, monitor=monitor)
+
+
+def _is_heaped(centres: Floats, sizes: Floats) -> bool:
+    """Whether many cards share the room of one. Listing their overlaps would be slow."""
+    cells = centres // sizes.min(axis=0)
+    return bool(np.unique(cells, axis=0, return_counts=True)[1].max() > _HEAP)
 
 
 def _fit_in(
