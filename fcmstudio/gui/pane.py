@@ -1,11 +1,13 @@
 """The base of every dock and page, and how a workspace lists them."""
 
+import pkgutil
 from collections.abc import Callable
+from functools import partial
 from typing import Literal, NamedTuple
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from .change import Change
 from .jobs import Job
@@ -65,6 +67,25 @@ class Pane(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.studio.overlays.offer(self, None)
+
+
+class _WhenShown(QWidget):
+    def __init__(self, pane_class: str, studio: Studio) -> None:
+        super().__init__()
+        self._pane_class, self._studio = pane_class, studio
+        self._layout = QVBoxLayout(self)
+        self._layout.setContentsMargins(0, 0, 0, 0)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not self._layout.count():
+            pane = pkgutil.resolve_name(self._pane_class)(self._studio)
+            self._layout.addWidget(pane)
+            pane.show()
+
+
+def when_shown(pane_class: str) -> Callable[[Studio], QWidget]:
+    """A builder that imports and makes a pane ("package.module:Class") on first sight."""
+    return partial(_WhenShown, pane_class)
 
 
 class Place(NamedTuple):

@@ -1,5 +1,6 @@
 """Start-up, live simulation and memory, through the real window."""
 
+import compileall
 import subprocess
 import sys
 import tempfile
@@ -59,7 +60,8 @@ for name in WORKSPACES:
     for _ in range(100):
         app.processEvents()
         time.sleep(0.01)
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))
+peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+print(peak / (1e6 if sys.platform == "darwin" else 1e3))
 window.close()
 """
 
@@ -71,6 +73,7 @@ def process_time(code, *arguments):
 
 
 def start_rows(folder):
+    compileall.compile_dir(Path(fs.__file__).parent, quiet=1)  # as pip did for the libraries
     drawn = fs.with_all_placed(random_map(40))
     fs.save_project(fs.Project().with_maps([drawn]), folder / "map.fcmproj")
     fs.write_map(drawn, folder / "map.mmp")

@@ -3,7 +3,15 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import (
+    QCoreApplication,
+    QEvent,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QCompleter,
@@ -36,6 +44,19 @@ class _Editor(QLineEdit):
         self._delegate.commitData.emit(self)
         self._delegate.closeEditor.emit(self)
 
+    def eventFilter(self, listing: QObject, event: QEvent) -> bool:
+        """Takes Enter from the list of completions, which would use the key up."""
+        if (
+            isinstance(listing, QWidget)
+            and isinstance(event, QKeyEvent)
+            and event.type() == QEvent.Type.KeyPress
+            and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        ):
+            listing.hide()
+            QCoreApplication.sendEvent(self, event)
+            return True
+        return False
+
 
 class _Delegate(QStyledItemDelegate):
     """Edits every cell as text, with completion where it has choices."""
@@ -50,6 +71,7 @@ class _Delegate(QStyledItemDelegate):
             editor.setCompleter(completer)
             if listing := completer.popup():
                 listing.setMinimumWidth(180)
+                listing.installEventFilter(editor)
         return editor
 
     def setEditorData(self, editor: QWidget, index: Index) -> None:

@@ -1,22 +1,27 @@
-"""The panes of the Map workspace."""
+"""The panes of the Map workspace. Those out of sight at start-up are built when first shown."""
 
-from ...pane import CANVAS, INSPECTOR, PROJECT, Place
-from .behaviour_page import BehaviourPage
-from .explain import ExplainPane
+from ...pane import CANVAS, INSPECTOR, PROJECT, Place, when_shown
 from .inspector import Inspector
-from .matrix_page import MatrixPage
 from .project_tree import ProjectTree
 from .simulation import SimulationDock
-from .table_pages import ConceptsPage, LinksPage
+
+_HERE = __name__.rpartition(".")[0]
 
 PLACES = (
     CANVAS,
-    Place("matrix_page", "Matrix", MatrixPage),
-    Place("concepts_page", "Concepts", ConceptsPage),
-    Place("links_page", "Links", LinksPage),
-    Place("behaviour_page", "Behaviour", BehaviourPage),
+    Place("matrix_page", "Matrix", when_shown(f"{_HERE}.matrix_page:MatrixPage")),
+    Place("concepts_page", "Concepts", when_shown(f"{_HERE}.table_pages:ConceptsPage")),
+    Place("links_page", "Links", when_shown(f"{_HERE}.table_pages:LinksPage")),
+    Place("behaviour_page", "Behaviour", when_shown(f"{_HERE}.behaviour_page:BehaviourPage")),
     PROJECT._replace(build=ProjectTree),
     INSPECTOR._replace(build=Inspector),
     Place("simulation", "Simulation", SimulationDock, "right", size=340),
-    Place("explain", "Explain this step", ExplainPane, "bottom", size=230, closed=True),
+    Place(
+        "explain",
+        "Explain this step",
+        when_shown(f"{_HERE}.explain:ExplainPane"),
+        "bottom",
+        size=230,
+        closed=True,
+    ),
 )

@@ -2,11 +2,10 @@
 
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
-from typing import cast
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QAbstractItemDelegate, QLineEdit, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QAbstractItemDelegate, QSizePolicy, QToolButton, QWidget
 
 from ....engine.errors import FCMError
 from ....engine.experts import Scale
@@ -82,24 +81,6 @@ class TermBar(QWidget):
                 button.setStyleSheet(style)
 
 
-class _OneEnter(QObject):
-    """Passes Enter on to an editor, where its list of completions would use the key up."""
-
-    def __init__(self, editor: QLineEdit) -> None:
-        super().__init__(editor)
-        self._editor = editor
-        if (completer := editor.completer()) and (listing := completer.popup()):
-            listing.installEventFilter(self)
-
-    def eventFilter(self, listing: QObject, event: QEvent) -> bool:
-        pressed = event.type() == QEvent.Type.KeyPress
-        if pressed and isinstance(event, QKeyEvent) and event.key() in _ENTER:
-            cast(QWidget, listing).hide()
-            QGuiApplication.sendEvent(self._editor, event)
-            return True
-        return False
-
-
 class VoteGrid(MatrixTable):
     """After each answer, the cursor moves on to the next cell."""
 
@@ -135,8 +116,6 @@ class VoteGrid(MatrixTable):
             self._advance()
         else:
             super().keyPressEvent(event)
-            if isinstance(editor := self.focusWidget(), QLineEdit) and not editing:
-                _OneEnter(editor)
 
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
         super().closeEditor(editor, hint)
