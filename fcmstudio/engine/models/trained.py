@@ -170,7 +170,8 @@ class TrainedModel(_Stored, frozen=True, dict=True):
         complete = complete_rows(columns)
         outside = np.zeros_like(complete)
         for each, column in zip(self.inputs, columns, strict=True):
-            outside |= (column < each.low) | (column > each.high)
+            if self.scores:
+                outside |= (column < each.low) | (column > each.high)
         outputs = np.full((len(complete), len(self.outputs)), np.nan)
         if complete.any():
             X = gathered(columns, np.flatnonzero(complete), monitor)

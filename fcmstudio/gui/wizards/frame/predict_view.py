@@ -156,9 +156,9 @@ class PredictView(ResultView):
                 Column("Actual", [*actual, *[""] * len(values)][: len(values)], decimals=decimals)
             )
         self._answer.show_columns(columns)
-        beyond = found.outside[0] and self.shown.model.scores is not None
         self._caution.say(
-            "A value is outside the range of the training rows." if beyond else "", "warning"
+            "A value is outside the range of the training rows." if found.outside[0] else "",
+            "warning",
         )
 
     def _choose_file(self) -> None:

@@ -77,10 +77,10 @@ class RowPicker(QWidget):
     def _fill(self) -> None:
         inputs = self._shown.model.inputs if self._shown else ()
         ranges = [span(each.low, each.high) for each in inputs]
-        self._table.show_columns(
-            [
-                Column("Input", [each.name for each in inputs]),
-                Column("Range", ranges, "The range of the training rows."),
-                Column("Value", self.values, "Double-click a value to change it.", edit=self._type),
-            ]
-        )
+        columns = [
+            Column("Input", [each.name for each in inputs]),
+            Column("Range", ranges, "The range of the training rows."),
+            Column("Value", self.values, "Double-click a value to change it.", edit=self._type),
+        ]
+        trained = self._shown and self._shown.model.scores
+        self._table.show_columns(columns if trained else columns[::2])

@@ -1,0 +1,124 @@
+"""Map learning and the wizard frame, through the Python names and through the window."""
+
+import tempfile
+import time
+import tracemalloc
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+import fcmstudio as fs
+from tests.engine.learning.planted import noisy_runs, planted_map
+
+from .measure import Row, best_time, longest_pause, open_window
+
+
+def _series(concepts, rows):
+    random = np.random.default_rng(concepts + rows)
+    planted = planted_map(random, concepts, min(0.3, 5 / concepts))
+    return planted, noisy_runs(random, planted, fs.Dynamics(), rows // 10, 9)
+
+
+def _table(rows):
+    X = np.random.default_rng(rows).uniform(size=(9, rows))
+    return {**{f"x{i}": column for i, column in enumerate(X)}, "y": X[0] * X[1] + X[2]}
+
+
+def _written(folder, name, columns):
+    path = Path(folder, name)
+    rows = np.column_stack(list(columns.values()))
+    np.savetxt(path, rows, "%.5g", ",", header=",".join(columns), comments="")
+    return path
+
+
+def engine_rows():
+    for concepts, count, within in (10, 500, None), (100, 10_000, 2), (100, 100_000, 24):
+        planted, runs = _series(concepts, count)
+        for intervals in (False, True)[: 1 + (count < 100_000)]:
+            seconds = best_time(partial(fs.learn_map, planted.names, runs, intervals=intervals), 1)
+            work = f"Time series, {concepts} concepts, {count:,} rows" + ", intervals" * intervals
+            yield Row(work, seconds, within=None if intervals else within)
+    for concepts, rule, existing in (
+        (20, "oja", False),
+        (100, "oja", False),
+        (1000, "oja", True),
+        (1000, "nonlinear", True),
+    ):
+        random = np.random.default_rng(concepts)
+        planted, patterns = (
+            planted_map(random, concepts, 5 / concepts),
+            random.random((1000, concepts)),
+        )
+        work = partial(
+            fs.train_hebbian, planted, patterns, rule, existing_only=existing, centre=True
+        )
+        yield Row(f"Hebbian {rule}, {concepts:,} concepts, 10,000 updates", best_time(work, 1))
+    fs.train_model("mpfcm", _table(100), "y")
+    for count in (1000, 100_000, 1_000_000):
+        data = _table(count)
+        yield Row(
+            f"Split, train MP-FCM and score, {count:,} x 10",
+            best_time(partial(fs.train_model, "mpfcm", data, "y"), 1),
+        )
+    tracemalloc.start()
+    fs.train_model("mpfcm", data, "y")
+    held = sum(column.nbytes for column in data.values()) / 1e6
+    yield Row(
+        "… its memory with the data",
+        held + tracemalloc.get_traced_memory()[1] / 1e6,
+        within=3 * held + 300,
+        unit="MB",
+    )
+    tracemalloc.stop()
+
+
+def _walk(studio, command, path, title):
+    """The longest pause of each step of a wizard, and how long Cancel takes."""
+    from fcmstudio.gui.jobs import runner
+    from fcmstudio.gui.wizards.frame.sources import Origin
+    from tests.gui.driving import named, wait_until
+    from tests.gui.wizards.driving import open_wizard
+
+    wizard = open_wizard(studio, command)
+    started = time.perf_counter()
+    pauses = {"Data": longest_pause(lambda: wizard.step.use(Origin(path)))}
+    for step in ("Columns", "Settings", "Train"):
+        pauses[step] = longest_pause(named(wizard, "wizard_next").click)
+    assert wizard.step.title == "Results"
+    yield Row(f"{title}: from the file to the results", time.perf_counter() - started)
+    worst = max(pauses, key=pauses.get)
+    yield Row(f"… longest pause (at {worst})", pauses[worst], within=0.05)
+    named(wizard, "wizard_back").click()
+    named(wizard, "wizard_next").click()
+    wait_until(lambda: not wizard.training or wizard.step.job.elapsed > 0.3)
+    started = time.perf_counter()
+    wizard.close_without_asking()
+    wait_until(lambda: runner().idle)
+    yield Row("… Cancel", time.perf_counter() - started, within=0.2)
+
+
+def window_rows():
+    from tests.gui.driving import load
+
+    with open_window() as window, tempfile.TemporaryDirectory() as folder:
+        studio = window.studio
+        for count in (1000, 300_000):
+            path = _written(folder, "rows.csv", _table(count))
+            yield from _walk(studio, "train_mpfcm", path, f"MP-FCM wizard, {count:,} x 10")
+        for concepts, count in (10, 500), (100, 10_000):
+            planted, runs = _series(concepts, count)
+            load(studio, planted)
+            columns = {
+                "Run": np.arange(count) // 10,
+                **dict(zip(planted.names, np.vstack(runs).T, strict=True)),
+            }
+            path = _written(folder, "runs.csv", columns)
+            size = f"{concepts} concepts, {count:,} rows"
+            yield from _walk(studio, "learn_series", path, f"Time-series wizard, {size}")
+            yield from _walk(studio, "learn_hebbian", path, f"Hebbian wizard, {size}")
+
+
+def rows():
+    yield from engine_rows()
+    yield from window_rows()
