@@ -1,7 +1,10 @@
 """MP-FCM beside fcm-mp, and the Choquet solvers beside the textbook integral."""
 
+import tempfile
+import time
 import tracemalloc
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 
@@ -9,7 +12,7 @@ import fcmstudio as fs
 from fcmstudio.engine.models.choquet import FuzzyMeasure
 from tests.baselines import choquet_integral
 
-from .measure import Row, best_time
+from .measure import Row, best_time, longest_pause, open_window
 
 
 def related_rows(rows, inputs, outputs=3):
@@ -82,6 +85,49 @@ def choquet_rows():
     yield Row("Choquet exact, 2-additive, 20,000 x 30", fit_time(model, fused_rows(20_000, 30), 1))
 
 
+def wizard_rows(studio, kind, data, folder):
+    from fcmstudio.gui.wizards.frame.data_step import DataStep
+    from fcmstudio.gui.wizards.frame.sources import Origin
+    from tests.gui.driving import named, settle
+    from tests.gui.wizards.driving import go_on, open_wizard
+
+    name = "{} wizard, {:,} x {}".format({"mpfcm": "MP-FCM"}.get(kind, "Choquet"), *data[0].shape)
+    path = folder / f"{name}.csv"
+    np.savetxt(path, np.column_stack(data), "%.5f", ",")
+    wizard = open_wizard(studio, f"train_{kind}")
+    wizard.findChild(DataStep).use(Origin(path))
+    settle()
+    go_on(wizard, "Columns")
+    go = named(wizard, "wizard_next").click
+    yield Row(f"{name}: pause on opening Settings", longest_pause(go), within=0.05)
+    started = time.perf_counter()
+    pause = longest_pause(go)
+    yield Row(f"{name}: Train to results", time.perf_counter() - started)
+    yield Row(f"{name}: pause while training", pause, within=0.05)
+    tabs = named(wizard, "result_tabs")
+    for place in (3, 2, 1):
+        pause = longest_pause(partial(tabs.setCurrentIndex, place))
+        yield Row(f"{name}: pause on opening {tabs.tabText(place)}", pause, within=0.05)
+    if kind == "mpfcm":
+        slider = named(wizard, "prune_slider").slider
+        pause = max(longest_pause(partial(slider.setValue, links)) for links in (1, 2, 3))
+        yield Row(f"{name}: pause while pruning", pause, within=0.05)
+    wizard.close()
+
+
+def window_rows():
+    with open_window() as window, tempfile.TemporaryDirectory() as folder:
+        for kind, data in (
+            ("mpfcm", related_rows(600, 5, 1)),
+            ("mpfcm", related_rows(10_000, 200, 1)),
+            ("choquet", fused_rows(700, 4)),
+            ("choquet", fused_rows(20_000, 10)),
+            ("choquet", fused_rows(20_000, 30)),
+        ):
+            yield from wizard_rows(window.studio, kind, data, Path(folder))
+
+
 def rows():
     yield from mpfcm_rows()
     yield from choquet_rows()
+    yield from window_rows()
