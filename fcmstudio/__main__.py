@@ -11,7 +11,16 @@ def main() -> int:
     parser = argparse.ArgumentParser("fcmstudio", description="Work with fuzzy cognitive maps.")
     parser.add_argument("files", nargs="*", type=Path, help="a project, or maps to open")
     parser.add_argument("--version", action="version", version=f"FCM Studio {__version__}")
+    parser.add_argument(
+        "--self-test", action="store_true", help="try every part in the real window, then exit"
+    )
     arguments = parser.parse_args()
+    if arguments.self_test:
+        if arguments.files:
+            parser.error("--self-test takes no files")
+        from fcmstudio.gui import self_test
+
+        return self_test.run()
 
     from fcmstudio.gui.app import run
 

@@ -4,14 +4,14 @@ import gc
 import logging
 import sys
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from .. import __version__
@@ -28,6 +28,18 @@ if TYPE_CHECKING:
 _COLLECT_EVERY_MS = 500
 
 
+class _FinderApplication(QApplication):
+    """macOS hands over double-clicked files as events, not as arguments."""
+
+    file_opened = Signal(object)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self.file_opened.emit(Path(event.file()))
+            return True
+        return super().event(event)
+
+
 def create_window(path: PathLike | None = None) -> "MainWindow":
     """The main window, not yet shown, inside a running ``QApplication``."""
     from .shell.window import MainWindow
@@ -35,13 +47,15 @@ def create_window(path: PathLike | None = None) -> "MainWindow":
     _prepare_process()
     themes().choose(str(preferences().value("theme", "system")))
     window = MainWindow()
+    # Wizards are windows of their own, and F1 must reach Help from them too.
+    window.studio.actions["help"].setShortcutContext(Qt.ShortcutContext.ApplicationShortcut)
     if path is not None:
         window.files.open_at_start([Path(path)])
     return window
 
 
 def application() -> QApplication:
-    app = cast(QApplication, QApplication.instance() or QApplication(sys.argv[:1]))
+    app = cast(QApplication, QApplication.instance() or _FinderApplication(sys.argv[:1]))
     app.setApplicationName("FCM Studio")
     app.setApplicationVersion(__version__)
     app.setDesktopFileName("fcmstudio")
@@ -56,9 +70,28 @@ def run(paths: Sequence[Path]) -> int:
     window = create_window()
     window.files.open_at_start(paths)
     window.show()
+    if isinstance(app, _FinderApplication):
+        app.file_opened.connect(partial(_gather, window, []))
     QTimer.singleShot(0, window.files.offer_recovery)
     gc.freeze()  # what start-up made stays, so no collection need walk it again
     return app.exec()
+
+
+def log_path() -> Path:
+    return data_folder() / "fcmstudio.log"
+
+
+def _gather(window: "MainWindow", waiting: list[Path], path: Path) -> None:
+    """Files chosen together come one event each, and must open as one project."""
+
+    def open_waiting() -> None:
+        paths = waiting.copy()
+        waiting.clear()
+        window.files.open(paths)
+
+    if not waiting:
+        QTimer.singleShot(50, window, open_waiting)
+    waiting.append(path)
 
 
 @cache
@@ -88,8 +121,7 @@ def _keep_log() -> None:
         data_folder().mkdir(parents=True, exist_ok=True)
     except OSError:
         return  # logging then falls back to the terminal
-    path = data_folder() / "fcmstudio.log"
-    file = RotatingFileHandler(path, "a", 1_000_000, 1, encoding="utf-8", delay=True)
+    file = RotatingFileHandler(log_path(), "a", 1_000_000, 1, encoding="utf-8", delay=True)
     terminal = [logging.StreamHandler()] if sys.stderr else []
     logging.basicConfig(handlers=[file, *terminal], format="%(asctime)s %(name)s: %(message)s")
 
@@ -101,5 +133,5 @@ def _show_unexpected(
     shown = [widget for widget in QApplication.topLevelWidgets() if widget.isVisible()]
     # One at a time: an error while painting would otherwise open boxes without end.
     if shown and not any(isinstance(widget, QMessageBox) for widget in shown):
-        detail = f"Your project is unharmed. Details are in {data_folder() / 'fcmstudio.log'}."
+        detail = f"Your project is unharmed. Details are in {log_path()}."
         dialogs.tell(QApplication.activeWindow() or shown[0], message, detail)

@@ -1,0 +1,100 @@
+# The one-folder program. Build it with: python3 packaging/bootstrap.py build
+
+import re
+import shutil
+import sys
+from pathlib import Path
+
+from PyInstaller.utils.hooks import copy_metadata
+
+HERE = Path(SPECPATH)
+ROOT = HERE.parent
+PACKAGE = ROOT / "fcmstudio"
+ICONS = ROOT / "resources" / "icons"
+sys.path.insert(0, str(ROOT))
+
+from fcmstudio import __version__
+from fcmstudio.gui.help.about import LIBRARIES
+
+# Commands, workspaces, wizards and lazy names are imported by name, so list every module.
+modules = [
+    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+    for path in PACKAGE.rglob("*.py")
+]
+# The assets, and the stubs that lazy_loader reads at run time.
+data = [
+    (path, path.parent.relative_to(ROOT))
+    for path in PACKAGE.rglob("*")
+    if path.is_file() and path.suffix not in (".py", ".pyc")
+]
+data += [
+    (path, "fcmstudio/manual" / path.parent.relative_to(ROOT))
+    for pattern in ("README.md", "docs/**/*", "resources/screenshots/**/*")
+    for path in ROOT.glob(pattern)
+    if path.is_file()
+]
+data += [each for name in LIBRARIES for each in copy_metadata(name)]
+
+analysis = Analysis(
+    [str(PACKAGE / "__main__.py")],
+    pathex=[str(ROOT)],
+    datas=[(str(source), str(folder)) for source, folder in data],
+    hiddenimports=[*modules, "PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets"],
+    # Optional imports of our libraries, which a developer's environment may happen to satisfy.
+    excludes=[
+        *("IPython", "PIL", "hypothesis", "matplotlib", "mypy", "pandas", "pytest", "rich"),
+        *("setuptools", "tkinter", "pyqtgraph.examples", "pyqtgraph.opengl"),
+        *(f"PySide6.Qt{name}" for name in ("Designer", "Network", "Qml", "Quick", "Sql")),
+    ],
+)
+
+# Qt plug-ins for embedded screens and rare image formats; translations; sample data.
+UNUSED = re.compile(
+    r"PySide6/(Qt/)?(translations/|plugins/(egldeviceintegrations|generic|networkinformation|tls)/"
+    r"|plugins/platforms/libq(eglfs|linuxfb|minimal|vkkhrdisplay|vnc)"
+    r"|plugins/imageformats/(lib)?q(pdf|tga|tiff|wbmp|webp))"
+    r"|Qt6(EglFS|EglFs)|opengl32sw|sklearn/datasets/(data|descr|images)/"
+)
+binaries, datas = (
+    [entry for entry in table if not UNUSED.search(Path(entry[0]).as_posix())]
+    for table in (analysis.binaries, analysis.datas)
+)
+
+program = EXE(
+    PYZ(analysis.pure),
+    analysis.scripts,
+    name="fcmstudio",
+    exclude_binaries=True,
+    console=False,
+    icon=str(ICONS / "fcmstudio.ico") if sys.platform == "win32" else None,
+    upx=False,
+)
+folder = COLLECT(program, binaries, datas, name="fcmstudio", upx=False)
+
+BESIDE = {"linux": ["install.sh", "fcmstudio.desktop", "fcmstudio.xml"], "win32": ["install.ps1"]}
+for name in BESIDE.get(sys.platform, []):
+    shutil.copy(HERE / name, folder.name)
+
+if sys.platform == "darwin":
+    BUNDLE(
+        folder,
+        name="FCM Studio.app",
+        icon=str(ICONS / "fcmstudio.icns"),
+        bundle_identifier="fcmstudio.app",
+        version=__version__,
+        info_plist={
+            "CFBundleDocumentTypes": [
+                {
+                    "CFBundleTypeName": title,
+                    "CFBundleTypeExtensions": [suffix],
+                    "CFBundleTypeIconFile": "fcmstudio.icns",
+                    "CFBundleTypeRole": role,
+                    "LSHandlerRank": rank,
+                }
+                for title, suffix, role, rank in (
+                    ("FCM Studio project", "fcmproj", "Editor", "Owner"),
+                    ("Mental Modeler map", "mmp", "Viewer", "Alternate"),
+                )
+            ],
+        },
+    )
