@@ -1,6 +1,5 @@
 """The charts that explain a measure and one of its integrals."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,6 +8,7 @@ from ....engine.models.choquet.measures import Measure, Term, members
 from ....engine.models.choquet.model import ChoquetModel, Explanation
 from ...plots import Axis, Bars, Chart, HeatMap, Rule
 from ...text import number
+from ..frame.data_step import decimals_for
 
 _MOST_NAMED = 3
 _MOST_WITH_NUMBERS = 8
@@ -24,10 +24,8 @@ def subset_words(subset: int, names: Sequence[str]) -> str:
     return ", ".join(names[i] for i in members(subset))
 
 
-def decimals_for(values: Sequence[float]) -> int:
-    """Enough to show four digits of the largest."""
-    largest = max(map(abs, values))
-    return min(max(3 - math.floor(math.log10(largest or 1)), 0), 12) - (0 < largest < 1)
+def plain_number(value: float) -> str:
+    return number(value, decimals_for(np.array([float(f"{value:.4g}")])))
 
 
 def shapley_chart(measure: Measure, names: Sequence[str]) -> Chart:
@@ -71,8 +69,7 @@ def sum_chart(explanation: Explanation, names: Sequence[str]) -> Chart:
     terms = explanation.terms[::-1]
     ends = np.cumsum([term.contribution for term in terms])
     top = max(ends.max(), 0)
-    decimals = decimals_for([term.value for term in terms])
-    captions = [f"{number(term.drop, decimals)} × {number(term.measure, 2)}" for term in terms]
+    captions = [f"{plain_number(term.drop)} × {number(term.measure, 2)}" for term in terms]
     return Chart(
         "How the integral adds up",
         Axis("Running total", high=top + 0.3 * (top - min(ends.min(), 0) or 1)),
@@ -82,7 +79,7 @@ def sum_chart(explanation: Explanation, names: Sequence[str]) -> Chart:
                 [*ends, ends[-1]],
                 base=[0, *ends[:-1], 0],
                 colours=["faint", *[0] * (len(terms) - 1), 2],
-                captions=[*captions, number(explanation.integral, decimals)],
+                captions=[*captions, plain_number(explanation.integral)],
             )
         ],
     )

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QDialog, QWidget
 
 from ....engine.arrays import Floats
@@ -82,10 +82,11 @@ class MeasureDialog(QDialog):
         left, self._right = QWidget(), QWidget()
         left.setLayout(column(fields, self._help, (self._table, 1), self._problem))
         left.setFixedWidth(330)
-        self._right.setLayout(column(self._orness, (self._view, 3), (self._sum, 2)))
+        self._right.setLayout(column(self._orness, (self._view, 1), self._sum))
         buttons = row(None, button("Cancel", self.reject), self._accept)
         self.setLayout(column((row(left, (self._right, 1), spacing=16), 1), buttons, margin=14))
-        self.resize(1100, 660)
+        self._sum.setFixedHeight(250)
+        self.resize(QSize(1100, 700).boundedTo(parent.screen().availableSize() * 0.94))
         self._names.edited.connect(self._rename)
         self._way.edited.connect(self._show)
         self._use(inputs or _examples(["A", "B", "C"]))

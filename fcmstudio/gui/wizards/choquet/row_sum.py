@@ -6,20 +6,15 @@ from PySide6.QtWidgets import QWidget
 
 from ....engine.models.choquet.model import ChoquetModel
 from ...plots import Plot
-from ...text import number
 from ...widgets import column, label, named, row
 from ..frame.plugin import Shown
 from ..frame.row_picker import RowPicker
-from .charts import decimals_for, input_labels, sum_chart
+from .charts import input_labels, plain_number, sum_chart
 
 _HOW = (
     "The least input counts in full. Each rise above it is multiplied by the measure of the "
     "inputs that reach it."
 )
-
-
-def _plain(value: float) -> str:
-    return number(value, decimals_for([value]))
 
 
 class RowSum(QWidget):
@@ -53,10 +48,12 @@ class RowSum(QWidget):
         names = input_labels(predictor, output, model.input_names)
         self._plot.show_chart(sum_chart(explanation, names))
         _, integral, origin, unit, prediction = explanation
-        steps = [model.targets[output], _plain(prediction)]
+        steps = [model.targets[output], plain_number(prediction)]
         if predictor.scaling(output) != "none":
-            steps.insert(1, f"{_plain(origin)} + {_plain(unit)} × {_plain(integral)}")
-        observed = f"  (the data have {_plain(float(actual[output]))})" if actual else ""
+            steps.insert(
+                1, f"{plain_number(origin)} + {plain_number(unit)} × {plain_number(integral)}"
+            )
+        observed = f"  (the data have {plain_number(float(actual[output]))})" if actual else ""
         self._result.setText(" = ".join(steps) + observed)
         rescaled = predictor.scaling(output) == "all"
         self._how.setText("The inputs are first rescaled to run from 0 to 1. " * rescaled + _HOW)

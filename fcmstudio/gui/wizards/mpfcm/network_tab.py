@@ -15,7 +15,7 @@ from ...jobs import Job
 from ...plots import Plot
 from ...studio import Studio
 from ...widgets import Banner, Choice, JobBar, SliderField, button, column, label, named, row
-from ..frame.plugin import ResultView
+from ..frame.plugin import ResultView, Shown
 from .charts import pruning_chart
 from .picture import LINKS_SHOWN, Picture, picture, placed
 
@@ -57,8 +57,11 @@ class NetworkTab(ResultView):
     def _saved(self) -> Network:
         return cast(Network, self.shown.model.predictor)
 
-    def refresh(self) -> None:
+    def show_model(self, shown: Shown) -> None:
         self._added.clear()
+        super().show_model(shown)
+
+    def refresh(self) -> None:
         at_hand = self.shown.rows is not None
         self._slider.setEnabled(at_hand)
         self._no_rows.say(

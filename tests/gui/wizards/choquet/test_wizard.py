@@ -46,7 +46,7 @@ def test_the_gradient_solver_on_the_sample(studio):
     page = open_tab(wizard, "One row")
     for place, value in enumerate("132"):
         type_in_cell(named(page, "row_values"), place, 2, value)
-    assert named(page, "row_result").text() == "Soft-min = 1.400"
+    assert named(page, "row_result").text() == "Soft-min = 1.4"
     assert named(page, "sum_plot").chart.y.categories == ["All inputs", "B, C", "B", "Integral"]
 
     click(named(wizard, "step_train"))

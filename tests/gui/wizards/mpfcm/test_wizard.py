@@ -52,6 +52,7 @@ def test_train_prune_add_as_a_map_and_reopen(studio, tmp_path):
     asked = answer_next("Add the map")
     click(named(wizard, "network_add"))
     assert "does not reproduce the predictions" in asked[0]
+    assert "in the project" in named(wizard, "network_added").text
     entry = studio.document.entry
     assert (len(entry.map.links), entry.dynamics.rule) == (27, "quasi_nonlinear")
 
