@@ -22,6 +22,7 @@ from .rows import (
 )
 
 MOST_CLASSES = 100
+_ROWS_IN_CACHE = 4096
 
 
 class Columns(Protocol):
@@ -172,9 +173,11 @@ def complete_rows(columns: Sequence[Floats]) -> Bools:
 def gathered(columns: Sequence[Floats], places: Ints, monitor: Monitor = UNWATCHED) -> Floats:
     """These rows of the columns, as (rows, columns)."""
     rows = np.empty((len(places), len(columns)))
-    for index, column in enumerate(columns):
+    for first in range(0, len(places), _ROWS_IN_CACHE):
         monitor.check()
-        rows[:, index] = column[places]
+        block = slice(first, first + _ROWS_IN_CACHE)
+        for index, column in enumerate(columns):
+            rows[block, index] = column[places[block]]
     return rows
 
 

@@ -100,6 +100,8 @@ class ModelWizard(Wizard):
 
 
 def open_model_wizard(studio: Studio, kind: str, like: TrainedModel | None = None) -> ModelWizard:
+    if studio.document.entry is None:
+        studio.show_workspace("models")  # from the start page, where the model would not show
     wizard = ModelWizard(studio, kind, like)
     wizard.show()
     wizard.activateWindow()
