@@ -50,12 +50,15 @@ from .engine.models import TrainedModel as TrainedModel
 from .engine.models import sample_data as sample_data
 from .engine.models import train_model as train_model
 from .engine.models.anfis import ANFISClassifier as ANFISClassifier
+from .engine.models.anfis import ANFISCost as ANFISCost
 from .engine.models.anfis import ANFISRegressor as ANFISRegressor
 from .engine.models.choquet import ChoquetRegressor as ChoquetRegressor
 from .engine.models.choquet import FuzzyMeasure as FuzzyMeasure
 from .engine.models.choquet import TwoAdditiveMeasure as TwoAdditiveMeasure
 from .engine.models.mpfcm import MPFCM as MPFCM
 from .engine.models.mpfcm import match_inner_weights as match_inner_weights
+from .engine.models.swarm import SwarmResult as SwarmResult
+from .engine.models.swarm import minimise as minimise
 from .engine.monitor import Monitor as Monitor
 from .engine.study import Aggregation as Aggregation
 from .engine.study import NameDictionary as NameDictionary
@@ -71,6 +74,8 @@ from .engine.study import scenario_by_group as scenario_by_group
 from .engine.study import similarity as similarity
 from .engine.study import suggest_matches as suggest_matches
 from .engine.study import summarise_groups as summarise_groups
+from .examples import EXAMPLES as EXAMPLES
+from .examples import load_example as load_example
 from .formats.dictionary import read_dictionary as read_dictionary
 from .formats.dictionary import write_dictionary as write_dictionary
 from .formats.maps import read_map as read_map

@@ -186,11 +186,16 @@ class Job(QObject):
     def _report(self, task: _Task) -> None:
         if task is self._wanted:
             self.progressed.emit(*(task.progress or (-1.0, "")))
-            if (partial := task.partial) and self._on_partial:
-                self._on_partial(partial.pop())
+            self._show_partial(task)
+
+    def _show_partial(self, task: _Task) -> None:
+        if task is self._wanted and (partial := task.partial) and self._on_partial:
+            self._on_partial(partial.pop())
 
     def _finish(self, task: _Task) -> None:
         self._occupied = False
+        if not task.error:
+            self._show_partial(task)  # or a live view would end on an old frame
         on_done, on_failed = self._on_done, self._on_failed
         if task is not self._wanted or on_done is None:
             self._launch()

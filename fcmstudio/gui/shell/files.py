@@ -1,6 +1,6 @@
 """New, Open, Save and Close, without ever losing work."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -107,9 +107,9 @@ class Files(QObject):
         loop.exec()
         poll.stop()
 
-    def open_copy(self, path: Path) -> None:
-        """Open a project that must not be saved over, such as an example."""
-        self._open_project(path, as_copy=True)
+    def open_copy(self, path: Path, then: Callable[[], object]) -> None:
+        """Open a project that must not be saved over, such as an example. ``then`` shows it."""
+        self._open_project(path, show_copy=then)
 
     def take_dropped(self, paths: Sequence[Path]) -> None:
         """Maps join a project that has content. Anything else is opened."""
@@ -123,7 +123,7 @@ class Files(QObject):
             # After the drop has returned: a question would block the program it came from.
             QTimer.singleShot(0, self, lambda: self.open(paths))
 
-    def _open_project(self, path: Path, as_copy: bool = False) -> None:
+    def _open_project(self, path: Path, show_copy: Callable[[], object] | None = None) -> None:
         stamp = _stamp(path)
         if stamp is None:
             forget_file(path)
@@ -132,12 +132,14 @@ class Files(QObject):
             if not self.may_close():
                 return
             if _stamp(path) != stamp:  # the answer was to save, to this very file
-                self._open_project(path, as_copy)
+                self._open_project(path, show_copy)
                 return
             self._stamp = stamp
-            self._document.reset(project, None if as_copy else path.absolute(), source=path)
-            if not as_copy:
-                remember_file(path)
+            self._document.reset(project, None if show_copy else path.absolute(), source=path)
+            if show_copy:
+                show_copy()
+                return
+            remember_file(path)
             self._studio.show_workspace(
                 "models" if project.models and not project.entries else "map"
             )
