@@ -70,7 +70,7 @@ class BellsGrid(QWidget):
         self._laid_out = 0
         self._chart_of: Callable[[int], Chart] = lambda _: Chart()
         self._page = named(Choice(), f"{name}_page", "Inputs shown")
-        self._page.setMinimumWidth(220)
+        self._page.setMinimumWidth(120)
         self._page.edited.connect(self._draw)
         self._grid = QGridLayout()
         self._grid.setSpacing(6)
@@ -78,15 +78,15 @@ class BellsGrid(QWidget):
         self.state = EmptyState(column(top, (self._grid, 1), spacing=4), "chart-bell-curve")
         self.setLayout(column(self.state))
 
-    def show_bells(
-        self, names: Sequence[str], bells: Sequence[Bells], chart_of: Callable[[int], Chart]
-    ) -> None:
+    def show_bells(self, bells: Sequence[Bells], chart_of: Callable[[int], Chart]) -> None:
         split = [place for place, each in enumerate(bells) if len(each.centre) > 1]
         if not split:
             self.state.show_empty("Every input has one bell, so the model is one plain formula.")
             return
         pages = [tuple(split[some]) for some in pieces(len(split), self._most)]
-        self._page.show_options((page, ", ".join(names[at] for at in page)) for page in pages)
+        self._page.show_options(
+            (page, f"Page {number} of {len(pages)}") for number, page in enumerate(pages, 1)
+        )
         self._page.setVisible(len(pages) > 1)
         self._chart_of = chart_of
         self._draw()
@@ -117,15 +117,13 @@ class LiveBells(LiveView):
         self.setLayout(column(self._grid))
 
     def begin(self, settings: Any, rows: SplitRows) -> None:
-        self._names, self._histogram = rows.inputs, cache(partial(histogram_of, rows))
+        self._histogram = cache(partial(histogram_of, rows))
         self._grid.state.show_empty("Placing the bells…")
 
     def show_live(self, live: Live) -> None:
         if isinstance(bells := live.detail, tuple):
             histogram = self._histogram
-            self._grid.show_bells(
-                self._names, bells, lambda place: bells_chart(histogram(place), bells[place])
-            )
+            self._grid.show_bells(bells, lambda place: bells_chart(histogram(place), bells[place]))
 
 
 class BellsView(ANFISView):
@@ -144,7 +142,6 @@ class BellsView(ANFISView):
         model = self.shown.model
         bells, initial = self.predictor.input_bells(), self.predictor.input_bells(initial=True)
         self._grid.show_bells(
-            model.input_names,
             bells,
             lambda place: bells_chart(model.inputs[place], bells[place], initial[place]),
         )

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
 
 from ....engine.errors import InvalidValueError
 from ....engine.limits import ANFIS_RULES
@@ -77,13 +77,16 @@ class BellsEditor(SettingsEditor):
         self._automatic = named(QCheckBox("Choose from the data"), "bells_automatic")
         self._automatic.clicked.connect(self._switch)
         self._all = NumberField(1, ANFIS_RULES.most, whole=True)
-        named(self._all, "bells_for_all", "Bells for all inputs").setMaximumWidth(64)
+        named(self._all, "bells_for_all", "Bells for all inputs").setMaximumWidth(76)
+        self._all.setPlaceholderText("Number")
         self._all.edited.connect(partial(self._change, "n_mf"))
         self._table = named(DataTable("Bells of each input"), "bells_table")
-        self._table.setMinimumHeight(150)
         self._table.picked.connect(self._draw)
         self._plot = Plot("bells_preview")
-        self._plot.setMinimumHeight(170)
+        for part, least in ((self._table, 100), (self._plot, 170)):
+            # Their preferred heights would push the bounds out of sight.
+            part.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+            part.setMinimumHeight(least)
 
         self._bounds = SettingsForm(self._settings, omit=declared.keys() - set(_BOUNDS))
         self._bounds.fold.toggle.setText("Advanced: bounds")
@@ -103,8 +106,8 @@ class BellsEditor(SettingsEditor):
                 spacing=10,
             ),
             label(declared["n_mf"].setting.help, "muted", wrap=True),
-            (self._table, 1),
-            (self._plot, 1),
+            (self._table, 2),
+            (self._plot, 3),
             self._bounds,
             margin=2,
             spacing=6,

@@ -1,5 +1,7 @@
 """Which rules fire for one row, and what each of them says."""
 
+from typing import Any
+
 import numpy as np
 
 from ....engine.phrases import count
@@ -8,7 +10,7 @@ from ...studio import Studio
 from ...theme import Colour
 from ...widgets import TableData, column, label, named, row
 from ..frame import RowPicker
-from .shown import OutputView, figure
+from .shown import OutputView, figure, order_of_conditions
 
 _MOST_BARS = 12
 PICKER_WIDTH = 310
@@ -32,22 +34,29 @@ class FiringView(OutputView):
 
     def refresh(self) -> None:
         self._picker.show_model(self.shown)
-        book, output, values = self.rule_book(), self.chosen_output(), self._picker.values
+        book, values, classes = self.rule_book(), self._picker.values, self.shown.model.classes
+        output = self.chosen_output(offered=not classes)
         firing = self.predictor.firing(values[None])[0]
         with np.errstate(all="ignore"):
-            results = book.formulas[output] @ np.append(1, values)
+            scores = book.formulas @ np.append(1, values)
+        results: list[Any] = (
+            [classes[at] for at in scores.argmax(axis=0)] if classes else scores[output].tolist()
+        )
         ranked = np.argsort(-firing, kind="stable").tolist()
         top = ranked[:_MOST_BARS]
         self._headline.setText(self._prediction(output))
-        caption = f"Beside each rule is what it gives for {book.results[output]}."
-        if book.deciding:
-            caption = f"The conditions are on {', '.join(book.deciding)}, in that order. {caption}"
-        self._caption.setText(caption)
+        says = (
+            "the class that it favours" if classes else f"what it gives for {book.results[output]}"
+        )
+        self._caption.setText(f"Beside each rule is {says}. {order_of_conditions(book)}")
 
         rest = ranked[_MOST_BARS:]
         names = [f"{rule + 1}: {', '.join(book.words[rule]) or 'always'}" for rule in top]
         shares = (100 * firing[top]).tolist()
-        captions = [f"gives {figure(results[rule])}" for rule in top]
+        captions = [
+            f"favours {results[rule]}" if classes else f"gives {figure(results[rule])}"
+            for rule in top
+        ]
         if rest:
             names.append(count(len(rest), "other rule"))
             shares.append(100 * firing[rest].sum())
@@ -61,10 +70,7 @@ class FiringView(OutputView):
                 [Bars(shares, colours=colours, captions=captions)],
                 data=lambda: TableData(
                     ["Rule", "Condition", "Firing", "Result"],
-                    (
-                        [at + 1, book.condition(at), float(firing[at]), float(results[at])]
-                        for at in ranked
-                    ),
+                    ([at + 1, book.condition(at), float(firing[at]), results[at]] for at in ranked),
                 ),
             )
         )

@@ -10,9 +10,10 @@ from ....engine.monitor import Monitor
 from ....engine.phrases import count
 from ...studio import Studio
 from ...widgets import Column, DataTable, JobBar, button, column, label, named, row
-from .shown import OutputView
+from .shown import OutputView, order_of_conditions
 
 _LONGEST_SENTENCE = 600
+_LONGEST_HEADINGS = 60
 
 
 def _word(book: RuleBook, place: int, rule: int) -> str:
@@ -39,11 +40,15 @@ class RulesView(OutputView):
         summary = f"{count(len(support), 'rule')}. A prediction blends the rules that fire."
         if self.predictor.classify:
             summary += " The class with the highest score wins."
-        self._summary.setText(summary)
         conditions = [
             Column(f"{'and' if place else 'If'} {name} is", partial(_word, book, place))
             for place, name in enumerate(book.deciding)
         ]
+        if sum(len(each.title) for each in conditions) > _LONGEST_HEADINGS:
+            # A column for each input would push the formulas out of sight.
+            conditions = [Column("If", lambda at: ", ".join(book.words[at]), hint=book.condition)]
+            summary += f" {order_of_conditions(book)}"
+        self._summary.setText(summary)
         share = "How much of the training rows this rule accounts for. Trust small shares less."
         self._table.show_columns(
             [

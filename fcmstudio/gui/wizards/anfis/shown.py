@@ -24,18 +24,25 @@ class OutputView(ANFISView):
         self._output.edited.connect(self.invalidate)
         self.output_choice = row(self._output_title, self._output)
 
-    def chosen_output(self) -> int:
+    def chosen_output(self, offered: bool = True) -> int:
         """Brings the choice up to date with the model, and gives the chosen output's place."""
         model = self.shown.model
         self._output.show_options((name, name) for name in model.outputs)
         self._output_title.setText("Class" if model.classes else "Target")
         self._output.setAccessibleName(self._output_title.text())
         for part in (self._output, self._output_title):
-            part.setVisible(len(model.outputs) > 1)
+            part.setVisible(offered and len(model.outputs) > 1)
         return self._output.currentIndex()
 
     def rule_book(self) -> RuleBook:
         return RuleBook(self.predictor, self.shown.model.input_names, self.shown.model.outputs)
+
+
+def order_of_conditions(book: RuleBook) -> str:
+    """Explains a condition that is shortened to "low, high"."""
+    if len(book.deciding) == 1:
+        return f"The conditions are on {book.deciding[0]}."
+    return f"The conditions are on {', '.join(book.deciding)}, in that order." * bool(book.deciding)
 
 
 def figure(value: float) -> str:

@@ -83,7 +83,7 @@ class SurfaceView(OutputView):
         self._across, self._up = named(Choice(), "surface_across"), named(Choice(), "surface_up")
         self._across.edited.connect(self._keep_apart)
         self._up.edited.connect(self.invalidate)
-        self._dots = named(QCheckBox("Show the training rows"), "surface_rows")
+        self._dots = named(QCheckBox("Training rows"), "surface_rows")
         self._dots.setChecked(True)
         self._dots.clicked.connect(self.invalidate)
         self._picker = RowPicker()
@@ -92,17 +92,13 @@ class SurfaceView(OutputView):
         self._held.setLayout(column(label("The other inputs are held at"), (self._picker, 1)))
         self._layout: object = None
         self._plot = Plot("surface_plot")
-        side = QWidget()
-        side.setFixedWidth(PICKER_WIDTH)
-        choices = form_layout(("Across", self._across), ("Up", self._up))
-        side.setLayout(column(choices, self._dots, (self._held, 100), None))
-        right = column(
-            row(None, self.output_choice),
-            JobBar(self.job, self.invalidate),
-            (self._plot, 1),
-            spacing=4,
-        )
-        self.setLayout(row(side, (right, 1), margin=8, spacing=12))
+        self._held.setFixedWidth(PICKER_WIDTH)
+        for choice in (self._across, self._up):
+            choice.setMinimumWidth(170)
+        axes = form_layout(("Across", self._across)), form_layout(("Up", self._up))
+        top = row(*axes, self.output_choice, None, self._dots, spacing=12)
+        body = row((self._plot, 1), self._held, spacing=12)
+        self.setLayout(column(top, JobBar(self.job, self.invalidate), (body, 1), margin=8))
 
     def refresh(self) -> None:
         shown, predictor, output = self.shown, self.predictor, self.chosen_output()
@@ -132,7 +128,7 @@ class SurfaceView(OutputView):
         self._last_across = self._across.value
         others = dict(enumerate(self.shown.model.input_names))
         del others[self._across.value]
-        self._up.show_options({**others, _NO_INPUT: "The prediction (a curve)"})
+        self._up.show_options({**others, _NO_INPUT: "The prediction"})
         self._up.show_value(chosen)
 
     def _keep_apart(self, across: int) -> None:
