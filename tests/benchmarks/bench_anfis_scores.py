@@ -36,19 +36,29 @@ def score_row(work, value, least):
 
 
 def toolbox(data_set, training, test):
-    """anfis-toolbox with its defaults on standardised inputs: its test score, and its seconds."""
+    """anfis-toolbox with three sets an input, on standardised data: its test score and seconds.
+
+    Its regressor gets 10 epochs, since the default 100 take minutes on plant. Its classifier
+    gets the learning rate 0.05, since with the default it does worse than guessing.
+    """
     from anfis_toolbox import ANFISClassifier, ANFISRegressor
 
     mean, deviation = training.X.mean(axis=0), training.X.std(axis=0)
     seen, unseen = ((rows.X - mean) / deviation for rows in (training, test))
     started = time.perf_counter()
     if data_set.classify:
-        predicted = ANFISClassifier(random_state=0).fit(seen, training.y).predict(unseen)
+        predicted = (
+            ANFISClassifier(learning_rate=0.05, random_state=0)
+            .fit(seen, training.y)
+            .predict(unseen)
+        )
     else:
         # It has one output, so each target is a model of its own.
         predicted = np.column_stack(
             [
-                ANFISRegressor(random_state=0).fit(seen, (y - y.mean()) / y.std()).predict(unseen)
+                ANFISRegressor(epochs=10, random_state=0)
+                .fit(seen, (y - y.mean()) / y.std())
+                .predict(unseen)
                 * y.std()
                 + y.mean()
                 for y in training.y.T

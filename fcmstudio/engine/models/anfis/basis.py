@@ -17,7 +17,7 @@ from .scaling import Scaled
 Tick = Callable[[], None]
 
 MOST_EXACT_TERMS = 1_200
-_MOST_LANDMARKS = 800
+MOST_LANDMARKS = 800
 _MOST_HESSIAN_VALUES = 6_000_000
 
 
@@ -109,5 +109,5 @@ def rule_basis(n_mf: Sequence[int], bells: Floats, sloped: Sequence[int], data: 
     most = min(MOST_EXACT_TERMS, math.isqrt(_MOST_HESSIAN_VALUES // hessians))
     if math.prod(n_mf) * (1 + len(sloped)) <= most:
         return RuleBasis(n_mf, bells, sloped)
-    marks = np.linspace(0, data.rows - 1, min(most, _MOST_LANDMARKS, data.rows)).astype(np.intp)
+    marks = np.linspace(0, data.rows - 1, min(most, MOST_LANDMARKS, data.rows)).astype(np.intp)
     return LandmarkBasis(n_mf, bells, sloped, data.design[:, marks])

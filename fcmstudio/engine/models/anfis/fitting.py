@@ -18,7 +18,7 @@ from ..curves import LossLog
 from ..rows import TrainingRows
 from ..swarm import swarm_bytes
 from .auto import chosen_layout
-from .basis import MOST_EXACT_TERMS
+from .basis import MOST_EXACT_TERMS, MOST_LANDMARKS
 from .bells import Bells
 from .hybrid import MOST_TUNING_ROWS, SEARCH_ROWS, train_hybrid
 from .layout import AUTO, checked_layout, parameter_count, size_in_words
@@ -118,7 +118,8 @@ def training_cost(settings: ANFISSettings, rows: TrainingRows) -> Cost:
         row += outputs * (0.03 * terms + rows.classify)
         work = settings.epochs * (2e5 + settings.population * (size * row + 15 * parameters))
     else:
-        solved = min(rules * (1 + len(split)), MOST_EXACT_TERMS) + len(n_mf)
+        exact = rules * (1 + len(split))
+        solved = len(n_mf) + (exact if exact <= MOST_EXACT_TERMS else min(size, MOST_LANDMARKS))
         passes = 3 * (outputs if outputs > 2 else 1) if rows.classify else 1
         row = passes * (0.04 * solved**2 + 3 * solved)
         searched = search_terms(n_mf, split)

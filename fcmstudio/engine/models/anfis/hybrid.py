@@ -146,7 +146,7 @@ class _Hybrid:
         # Under heavy shrinkage no bells would make a difference, so none could be found.
         ridge, shrinkage = milestone.ridge, min(milestone.shrinkage, 10.0)
         swarm, as_bells = self._swarm(shrinkage)
-        latest = milestone
+        latest = untuned = milestone
         last_progress = 0
         for epoch in range(1, settings.epochs):
             if epoch == 1 or swarm.step():
@@ -155,7 +155,11 @@ class _Hybrid:
                 latest = solver.solve(ridge, shrinkage, latest)
                 model = self._model(bells, sloped, latest, solver.fit)
                 best = self._best
-                if latest.loss < best.solution.loss and model.training_loss < best.training_loss:
+                better = (
+                    latest.loss < best.solution.loss and model.training_loss < best.training_loss
+                )
+                # Of many tries on noisy rows, some look better by luck alone.
+                if better and latest.clearly_beats(untuned):
                     self._best = model
                     if latest.clearly_beats(milestone, 1, _PROGRESS):
                         milestone, last_progress = latest, epoch

@@ -31,7 +31,10 @@ def train_by_swarm(job: Training) -> Trained:
     checking = cost_on(held) if held is not None and len(held) else None
     fit = job.rows.held_out()[0] if checking else np.arange(data.rows)
     cost, to_mean = cost_on(_hardest_first(job, fit))
-    swarm = Swarm(partial(cost.many, pool=job.pool), *_bounds(job), settings, job.rng)
+    lower, upper = _bounds(job)
+    # Random planes are far worse than none, so one sober start makes an early stop usable.
+    costs, middle = partial(cost.many, pool=job.pool), (lower + upper) / 2
+    swarm = Swarm(costs, lower, upper, settings, job.rng, starts=[middle])
 
     validation, best = None, swarm.best
     for epoch in range(1, settings.epochs + 1):
