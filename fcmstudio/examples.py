@@ -17,8 +17,6 @@ class Example(NamedTuple):
     tips: tuple[str, ...]
     #: Where its project opens; "" for a wizard's sample, which has no project.
     workspace: str = "map"
-    #: The page or dock to bring to the front.
-    pane: str = "canvas_page"
     #: The wizard to open, by the name of its command, and the sample that it is given.
     wizard: str = ""
     sample: str = ""

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QIcon
+from PySide6.QtGui import QIcon, QShowEvent
 from PySide6.QtWidgets import QLabel, QListWidget, QListWidgetItem, QWidget
 
 from ...assets import ASSETS
@@ -55,7 +55,18 @@ class StartPage(Pane):
                 (self._recent, 1),
             )
         )
-        self.setLayout(row(side, None, margin=28, spacing=32))
+        self._examples = column(label("Examples", "heading"))
+        self._gallery: QWidget | None = None
+        self.setLayout(row(side, (self._examples, 1), margin=24, spacing=28))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """A window that starts on a file never pays for the gallery."""
+        if self._gallery is None:
+            from ..gallery.cards import Gallery
+
+            self._gallery = Gallery(self.studio)
+            self._examples.addWidget(self._gallery, 1)
+        super().showEvent(event)
 
     def refresh(self) -> None:
         self._recent.clear()

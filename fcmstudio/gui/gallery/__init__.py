@@ -1,0 +1,1 @@
+"""The examples in the window: their cards, and their notes on what to try."""
