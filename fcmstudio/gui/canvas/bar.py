@@ -29,6 +29,9 @@ class FindField(QLineEdit):
         completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
         completer.activated.connect(self._find)
         self.setCompleter(completer)
+        if suggestions := completer.popup():
+            suggestions.setMinimumWidth(240)
+            suggestions.setStyleSheet("QListView { border: 1px solid palette(mid); }")
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         if event.reason() != Qt.FocusReason.PopupFocusReason:
@@ -86,7 +89,8 @@ class CanvasBar(QWidget):
         self._threshold.valueChanged.connect(self._hide_weak_links)
         self._hidden = named(label(role="muted"), "weak_links_label")
         self._hidden.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self._hidden.setFixedWidth(self.fontMetrics().horizontalAdvance("Hide under 0.00") + 12)
+        self._hidden.setFixedWidth(self.fontMetrics().horizontalAdvance("Hide under 0.00") + 16)
+        self._hidden.setContentsMargins(0, 0, 4, 0)
         self._need_concepts: list[QWidget] = [layouts, self.find_field, self._zoom]
 
         add, weights, smaller, larger, fit, export = map(

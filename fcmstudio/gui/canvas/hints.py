@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
+from ..drawing.diagram import has_readings
 from ..drawing.faces import advance, font
 from ..theme import icon, theme
 from .sheet import Sheet
@@ -54,7 +55,8 @@ def paint_handles(painter: QPainter, sheet: Sheet, card: int, on_rim: bool) -> N
     painter.setPen(QPen(theme().colour("accent"), 1.5))
     painter.setBrush(theme().colour("accent" if on_rim else "paper"))
     radius = 4 if half[1] * sheet.zoom > 13 else 3
-    for side in np.array([(1, 0), (-1, 0), (0, 1), (0, -1)]):
+    sides = np.array([(1, 0), (-1, 0), (0, -1), (0, 1)])
+    for side in sides[:3] if has_readings(sheet.overlay) else sides:
         painter.drawEllipse(
             sheet.on_screen(centre + side * (half + 2 / sheet.zoom)), radius, radius
         )

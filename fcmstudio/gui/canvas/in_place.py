@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QLineEdit
 
@@ -13,6 +13,15 @@ from ..drawing.faces import font
 from ..widgets.basics import restyle
 from ..widgets.fields import complain
 from .sheet import Sheet
+
+
+def claim_escape(event: QEvent) -> bool:
+    """Keep Escape from any shortcut of the window's, if that is what this event offers."""
+    offered = event.type() == QEvent.Type.ShortcutOverride
+    if offered and isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
+        event.accept()
+        return True
+    return False
 
 
 class InPlaceField(QLineEdit):
@@ -78,6 +87,9 @@ class InPlaceField(QLineEdit):
                 self._sheet.setFocus()
             self.hide()
             self.deleteLater()
+
+    def event(self, event: QEvent) -> bool:
+        return claim_escape(event) or super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:

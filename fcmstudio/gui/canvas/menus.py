@@ -66,3 +66,6 @@ def _fill_for_concepts(menu: QMenu, sheet: Sheet) -> None:
     groups.addAction("New group…", partial(edits.put_in_new_group, sheet))
     menu.addSeparator()
     add_commands(menu, sheet, "cut", "copy", "duplicate", "delete")
+    menu.addSeparator()
+    figure = sheet.figure(focused=True)
+    add_figure_actions(menu.addMenu("Figure of causes and effects"), sheet, figure)

@@ -9,6 +9,8 @@ from ..widgets import JobBar, column
 from .bar import CanvasBar
 from .view import CanvasView
 
+_LARGEST_PRESENTED = 2.2
+
 
 class CanvasPage(Pane):
     def __init__(self, studio: Studio) -> None:
@@ -20,6 +22,16 @@ class CanvasPage(Pane):
             job_bar.setContentsMargins(8, 4, 8, 4)
         self.setLayout(column(self.bar, *job_bars, (self.view, 1), spacing=0))
         self.setFocusProxy(self.view)
+        studio.presenting_changed.connect(self._present)
+
+    def _present(self) -> None:
+        presenting = self.studio.presenting
+        self.bar.setVisible(not presenting)
+        self.view.largest_fit = _LARGEST_PRESENTED if presenting else 1.0
+        self.view.dotted = not presenting
+        self.view.renderer.forget()
+        self.view.fit()
+        self.view.redraw()
 
     def follows(self, change: Change) -> bool:
         return change.altered("map")

@@ -1,7 +1,7 @@
 """The canvas: turns mouse and key events into gestures."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt, QTimer
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
 from PySide6.QtGui import (
     QContextMenuEvent,
     QFocusEvent,
@@ -20,6 +20,7 @@ from ..studio import Studio
 from ..widgets import named, popup
 from . import edits, hints
 from .gestures import RIM, DrawLink, Gesture, MoveCards, Pan, RubberBand
+from .in_place import claim_escape
 from .menus import fill_context_menu
 from .naming import name_new_concept
 from .sheet import Sheet
@@ -34,13 +35,15 @@ _PAUSE_MS = 1500
 
 
 class CanvasView(Sheet):
+    # Events arrive while the base classes are still being built.
+    _gesture: Gesture | None = None
+    _scroll: WeightScroll | None = None
+
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
         named(self, "canvas", "Map canvas")
         self.setAccessibleDescription("The Concepts and Links tabs make the same edits in tables.")
-        self._gesture: Gesture | None = None
         self._button = _Button.NoButton
-        self._scroll: WeightScroll | None = None
         self._nudge = object()
         self._space_held = self._on_rim = False
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
@@ -189,10 +192,17 @@ class CanvasView(Sheet):
             target = self.target_at(pixel)
             if not self.is_selected(target):
                 self.choose(target)
-        point = self.on_map(pixel)
-        popup(self, event.globalPos(), lambda menu: fill_context_menu(menu, self, point))
+        else:
+            chosen = self.diagram.centres[self.picture.selected_cards]
+            pixel = self.on_screen(chosen[0]) if len(chosen) else self.middle
+        point, at = self.on_map(pixel), self.viewport().mapToGlobal(pixel.toPoint())
+        popup(self, at, lambda menu: fill_context_menu(menu, self, point))
 
     # Keys
+
+    def event(self, event: QEvent) -> bool:
+        under_way = self._gesture or self._scroll
+        return bool(under_way and claim_escape(event)) or super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = event.key()

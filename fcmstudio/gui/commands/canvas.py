@@ -102,7 +102,8 @@ COMMANDS = (
             "trash-can-outline", _anything, scope="canvas"),
     Command("select_all", "Select all", "Edit", 20, _edit("select_all"), (Key.SelectAll,),
             enabled=has_concepts, scope="canvas"),
-    Command("find", "Find a concept", "Edit", 21, _find, (Key.Find,), "magnify", has_concepts),
+    Command("find", "Find a concept", "Edit", 21, _find, (Key.Find,), "magnify",
+            lambda s: has_concepts(s) and not s.presenting),
 
     Command("add_concept", "Add concept", "Map", 10, _edit("add_concept"), ("N", "Ins"),
             "plus-box-outline", scope="canvas"),

@@ -30,6 +30,8 @@ class MapViewer(Camera):
     """Paints from arrays rather than scene items, so a frame costs only what shows."""
 
     dotted = False
+    #: Fitting never enlarges a small map past this zoom.
+    largest_fit = 1.0
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
@@ -61,9 +63,10 @@ class MapViewer(Camera):
             self._picture = Picture(*wanted)
         return self._picture
 
-    def figure(self) -> MapFigure:
-        """What is shown, without the selection."""
-        focus = self.focus._replace(concepts=frozenset(), links=frozenset())
+    def figure(self, focused: bool = False) -> MapFigure:
+        """What is shown. Only if ``focused`` do the selected concepts' links come forward."""
+        concepts = self.focus.concepts if focused else frozenset()
+        focus = self.focus._replace(concepts=concepts, links=frozenset())
         return MapFigure(self.map, self.overlay, focus)
 
     def set_map(self, cognitive_map: CognitiveMap, continued: bool) -> None:
@@ -127,7 +130,7 @@ class MapViewer(Camera):
             plain = self.picture if self.focus == Focus() else None
             low, high = (plain or Picture(self.diagram, growth=growth_at(self.zoom))).bounds()
             zoom = (np.maximum(room - 2 * _MARGIN, 20) / np.maximum(high - low, 1)).min()
-            self.aim((low + high) / 2, QPointF(*room / 2), min(float(zoom), 1.0))
+            self.aim((low + high) / 2, QPointF(*room / 2), min(float(zoom), self.largest_fit))
         self.fitted = True
 
     # The pointer

@@ -173,12 +173,15 @@ def test_weights_read_plainly():
 
 def test_a_stretched_frame_gives_way_to_a_true_one(preview):
     preview.show_map(tangle(40, 0.25))
+    preview.zoom_by(1 / preview.zoom)
     for _ in range(3):
+        earlier = preview.grab().toImage()
         preview.zoom_by(1.1)
         stretched = preview.grab().toImage()
     wait_until(lambda: preview.grab().toImage() != stretched)
     true = preview.grab().toImage()
-    assert np.abs(pixels(stretched) - pixels(true)).mean() < 12
+    misses = [np.abs(pixels(each) - pixels(true)).mean() for each in (stretched, earlier)]
+    assert misses[0] < misses[1] / 2
 
 
 def test_among_results_a_selection_wins_and_weights_keep_out_of_the_way():
