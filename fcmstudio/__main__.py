@@ -1,13 +1,18 @@
 """``fcmstudio [FILE...]``"""
 
 import argparse
+import gc
+import os
 import sys
 from pathlib import Path
 
 from fcmstudio import __version__
 
+_SCREEN_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+
 
 def main() -> int:
+    gc.disable()  # imports make little garbage, and the window collects from a timer
     parser = argparse.ArgumentParser("fcmstudio", description="Work with fuzzy cognitive maps.")
     parser.add_argument("files", nargs="*", type=Path, help="a project, or maps to open")
     parser.add_argument("--version", action="version", version=f"FCM Studio {__version__}")
@@ -15,6 +20,9 @@ def main() -> int:
         "--self-test", action="store_true", help="try every part in the real window, then exit"
     )
     arguments = parser.parse_args()
+    if sys.platform == "linux" and not any(map(os.environ.get, _SCREEN_VARIABLES)):
+        # Qt would abort, and blame its plug-ins.
+        sys.exit("FCM Studio needs a screen, and DISPLAY is not set. On a server, use xvfb-run.")
     if arguments.self_test:
         if arguments.files:
             parser.error("--self-test takes no files")

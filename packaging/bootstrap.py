@@ -6,6 +6,8 @@ python3 packaging/bootstrap.py bench [NAME...] print the benchmarks beside their
 python3 packaging/bootstrap.py build           make the wheel and the one-folder program in dist/
 """
 
+from __future__ import annotations  # lets an old Python reach the message that it is too old
+
 import argparse
 import ctypes
 import hashlib
@@ -13,14 +15,14 @@ import os
 import shutil
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-LINUX = sys.platform.startswith("linux")
+PIP = (PYTHON, "-m", "pip", "--quiet", "--disable-pip-version-check")
+LINUX = sys.platform == "linux"
 
 # What Qt loads on Linux, and the Debian package that has it.
 LIBRARIES = {
@@ -46,7 +48,9 @@ TEST_PROGRAMS = {"xvfb-run": "xvfb", "xauth": "xauth"}
 
 
 def call(*command: str | Path, folder: Path = ROOT, **variables: str) -> None:
-    status = subprocess.call(list(map(str, command)), cwd=folder, env={**os.environ, **variables})
+    # Packages on the caller's PYTHONPATH would stand in for the pinned ones.
+    environment = {**os.environ, "PYTHONPATH": str(ROOT), **variables}
+    status = subprocess.call(list(map(str, command)), cwd=folder, env=environment)
     if status:
         sys.exit(status)
 
@@ -60,7 +64,7 @@ def can_load(library: str) -> bool:
 
 
 def ensure_system_packages(programs: dict[str, str]) -> None:
-    if not LINUX:
+    if sys.platform != "linux":
         return
     missing = {name: package for name, package in LIBRARIES.items() if not can_load(name)}
     missing |= {name: package for name, package in programs.items() if not shutil.which(name)}
@@ -85,9 +89,10 @@ def ensure_system_packages(programs: dict[str, str]) -> None:
 
 def ensure_python_packages(*groups: str) -> None:
     """Install each list of pinned versions, unless that very list is in already."""
-    if not (ENVIRONMENT / "ready").exists() or not PYTHON.exists():
+    ready = ENVIRONMENT / "ready"  # holds the place, since an environment cannot be moved
+    if not (PYTHON.exists() and ready.exists() and ready.read_bytes() == bytes(ROOT)):
         call(sys.executable, "-m", "venv", "--clear", ENVIRONMENT)
-        (ENVIRONMENT / "ready").touch()
+        ready.write_bytes(bytes(ROOT))
     for group in groups:
         pins, stamp = HERE / f"requirements-{group}.txt", ENVIRONMENT / f"installed-{group}"
         digest = hashlib.sha256(pins.read_bytes()).hexdigest()
@@ -95,14 +100,16 @@ def ensure_python_packages(*groups: str) -> None:
             print(f"Installing the packages in {pins.name}", flush=True)
             # The peers ask for old versions of what we use, and for much that they do not need.
             options = ["--no-deps"] if group == "bench" else []
-            call(PYTHON, "-m", "pip", "install", "--quiet", *options, "--requirement", pins)
+            call(*PIP, "install", *options, "--requirement", pins)
             stamp.write_text(digest)
 
 
 def run(arguments: list[str]) -> None:
     ensure_system_packages({})
     ensure_python_packages("run")
-    call(PYTHON, "-m", "fcmstudio", *arguments, folder=Path.cwd(), PYTHONPATH=str(ROOT))
+    # Where Python is told not to keep bytecode, every start would compile the source again.
+    subprocess.call([PYTHON, "-m", "compileall", "-qq", ROOT / "fcmstudio"])
+    call(PYTHON, "-P", "-m", "fcmstudio", *arguments, folder=Path.cwd())
 
 
 def test(arguments: list[str]) -> None:
@@ -116,9 +123,7 @@ def test(arguments: list[str]) -> None:
         ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1366x768x24"] if LINUX else []
     )
     platform = {"QT_QPA_PLATFORM": "xcb"} if LINUX else {}
-    with tempfile.TemporaryDirectory() as data:
-        launch = [*screen, str(PYTHON), "-m", "fcmstudio", "--self-test"]
-        call(*launch, folder=ROOT, FCMSTUDIO_DATA=data, **platform)
+    call(*screen, PYTHON, "-m", "fcmstudio", "--self-test", folder=ROOT, **platform)
     call(PYTHON, "-m", "pytest", "--numprocesses=2", *arguments, QT_QPA_PLATFORM="offscreen")
 
 
@@ -131,7 +136,7 @@ def bench(arguments: list[str]) -> None:
 def build(arguments: list[str]) -> None:
     ensure_system_packages({"objdump": "binutils"})
     ensure_python_packages("run", "build")
-    call(PYTHON, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", "dist", ".")
+    call(*PIP, "wheel", "--no-deps", "--wheel-dir", "dist", ".")
     call(PYTHON, "-m", "PyInstaller", "--noconfirm", *arguments, HERE / "fcmstudio.spec")
 
 
@@ -143,7 +148,10 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("task", choices=tasks)
-    tasks[parser.parse_args(sys.argv[1:2]).task](sys.argv[2:])
+    try:
+        tasks[parser.parse_args(sys.argv[1:2]).task](sys.argv[2:])
+    except KeyboardInterrupt:
+        sys.exit(130)
 
 
 if __name__ == "__main__":

@@ -40,6 +40,7 @@ analysis = Analysis(
     pathex=[str(ROOT)],
     datas=[(str(source), str(folder)) for source, folder in data],
     hiddenimports=[*modules, "PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets"],
+    runtime_hooks=[str(HERE / "restore_library_path.py")],
     # Optional imports of our libraries, which a developer's environment may happen to satisfy.
     excludes=[
         *("IPython", "PIL", "hypothesis", "matplotlib", "mypy", "pandas", "pytest", "rich"),

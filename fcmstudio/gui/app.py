@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import signal
 import sys
 from collections.abc import Sequence
 from functools import cache, partial
@@ -68,12 +69,15 @@ def run(paths: Sequence[Path]) -> int:
     _keep_log()
     sys.excepthook = _show_unexpected
     window = create_window()
+    gc.freeze()  # what start-up made stays, so no collection need walk it again
     window.files.open_at_start(paths)
     window.show()
     if isinstance(app, _FinderApplication):
         app.file_opened.connect(partial(_gather, window, []))
     QTimer.singleShot(0, window.files.offer_recovery)
-    gc.freeze()  # what start-up made stays, so no collection need walk it again
+    gc.freeze()
+    # Ctrl+C in the terminal is a request to close, not an unexpected error.
+    signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window, window.close))
     return app.exec()
 
 

@@ -25,8 +25,8 @@ from PySide6.QtWidgets import (
 
 import fcmstudio as fs
 
-from ..assets import ASSETS
 from ..engine.models.contract import KINDS
+from ..examples import EXAMPLES
 from ..formats.maps import FORMATS
 from ..formats.table_export import write_table
 from .app import application, create_window
@@ -45,7 +45,6 @@ _Widget = TypeVar("_Widget", bound=QWidget)
 
 #: Where a program without a terminal leaves its report, in the folder for temporary files.
 REPORT = "fcmstudio-self-test.txt"
-_EXAMPLE = ASSETS / "examples" / "stress.fcmproj"
 _PATIENCE_S = 180
 _VERDICT_MS = 20_000
 _SIGNATURES = {"png": b"\x89PNG", "svg": b"<?xml", "pdf": b"%PDF"}
@@ -100,7 +99,7 @@ class Checks:
         """Open an example"""
         self.window.show()
         _settle()
-        self.window.files.open_copy(_EXAMPLE)
+        self.window.files.open_copy(EXAMPLES["stress"].path)
         _settle()
         _expect(self._document.map.links, "The example shows no map.")
 

@@ -14,11 +14,12 @@ HOME = "README.md"
 _EXCERPT = 90
 _TITLE_WEIGHT = 10
 # Qt pads and fills only table cells, so a block of code gets a cell of its own.
+# At 100%, rounding brings a scroll bar.
 _FOR_QT = {
-    "<pre>": '<table class="code" width="100%"><tr><td class="code"><pre>',
+    "<pre>": '<table class="code" width="99%"><tr><td class="code"><pre>',
     "\n</code></pre>": "</code></pre>",
     "</pre>": "</pre></td></tr></table>",
-    "<table>": '<table width="100%">',
+    "<table>": '<table width="99%">',
     "<th>": '<th align="left">',
     "<p><img": '<p class="picture"><img',
 }

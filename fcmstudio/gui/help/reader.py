@@ -24,7 +24,7 @@ _SCHEME = "help"
 _Kind = QTextDocument.ResourceType
 
 
-def _style_sheet() -> str:
+def _style_sheet(code_points: float) -> str:
     colours = theme()
     fixed = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()
     return f"""
@@ -34,7 +34,8 @@ def _style_sheet() -> str:
         p, li {{ line-height: 125%; margin-top: 4px; margin-bottom: 8px; }}
         p.picture {{ line-height: 100%; }}
         a {{ color: {colours.accent}; text-decoration: none; }}
-        code, pre {{ font-family: '{fixed}'; background-color: {colours.grid}; }}
+        code, pre {{ font-family: '{fixed}'; font-size: {code_points:.1f}pt; }}
+        code, pre {{ background-color: {colours.grid}; }}
         pre {{ white-space: pre-wrap; margin: 0; }}
         table {{ border-collapse: collapse; margin-top: 6px; margin-bottom: 10px; }}
         th, td {{ border: 1px solid {colours.border}; padding: 5px 8px; }}
@@ -52,10 +53,11 @@ class Reader(QTextBrowser):
         self.setStyleSheet("QTextBrowser { border: none; border-radius: 0; padding: 0; }")
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         font = self.font()
+        self._code_points = font.pointSizeF()
         font.setPointSizeF(font.pointSizeF() * 1.1)
         self.setFont(font)
         self.document().setDocumentMargin(_MARGIN)
-        self.document().setDefaultStyleSheet(_style_sheet())
+        self.document().setDefaultStyleSheet(_style_sheet(self._code_points))
         self._refit = QTimer(self, singleShot=True, interval=60)
         self._refit.timeout.connect(self._fit_pictures)
         self.anchorClicked.connect(self._follow)
@@ -125,7 +127,7 @@ class Reader(QTextBrowser):
             QToolTip.showText(QCursor.pos(), tooltip(f"{path} comes with the source code."), self)
 
     def _restyle(self) -> None:
-        self.document().setDefaultStyleSheet(_style_sheet())
+        self.document().setDefaultStyleSheet(_style_sheet(self._code_points))
         if self.path:
             position = self.verticalScrollBar().value()
             self.setHtml(self.pages[self.path].html)

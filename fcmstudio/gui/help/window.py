@@ -5,8 +5,6 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QDialog,
     QLineEdit,
-    QListWidget,
-    QListWidgetItem,
     QSplitter,
     QStackedWidget,
     QTreeWidget,
@@ -31,6 +29,21 @@ _PLACE = Qt.ItemDataRole.UserRole
 _GROUPS = {"": "Using FCM Studio", "docs/methods": "Methods", "docs/api": "Python"}
 
 
+def _group(tree: QTreeWidget, title: str) -> QTreeWidgetItem:
+    item, bold = QTreeWidgetItem(tree, [title]), tree.font()
+    bold.setBold(True)
+    item.setFont(0, bold)
+    item.setExpanded(True)
+    return item
+
+
+def _entry(parent: QTreeWidgetItem, title: str, place: str, hint: str = "") -> QTreeWidgetItem:
+    item = QTreeWidgetItem(parent, [title])
+    item.setData(0, _PLACE, place)
+    item.setToolTip(0, tooltip(hint or title))
+    return item
+
+
 class HelpWindow(QDialog):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio.window, Qt.WindowType.Window)
@@ -42,10 +55,7 @@ class HelpWindow(QDialog):
         self._query = named(QLineEdit(clearButtonEnabled=True), "help_search", "Search")
         self._query.setPlaceholderText("Search the manual")
         self._contents = named(QTreeWidget(headerHidden=True), "help_contents", "Contents")
-        self._contents.setIndentation(14)
-        self._hits = named(QListWidget(), "help_hits", "Search results")
-        self._hits.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._hits.setStyleSheet("QListView::item { padding: 5px 6px; }")
+        self._hits = named(QTreeWidget(headerHidden=True), "help_hits", "Search results")
         self._found = EmptyState(self._hits, "magnify")
         self._lists = QStackedWidget()
         self._lists.addWidget(self._contents)
@@ -75,10 +85,10 @@ class HelpWindow(QDialog):
         QShortcut(keys.Close, self).activated.connect(self.close)
         self._query.textChanged.connect(self._search)
         self._query.returnPressed.connect(self._next_hit)
-        self._contents.currentItemChanged.connect(self._open_entry)
-        self._contents.itemClicked.connect(self._open_entry)
-        self._hits.currentItemChanged.connect(self._open_hit)
-        self._hits.itemClicked.connect(self._open_hit)
+        for tree in (self._contents, self._hits):
+            tree.setIndentation(14)
+            tree.currentItemChanged.connect(self._open_entry)
+            tree.itemClicked.connect(self._open_entry)
         reader.historyChanged.connect(self._show_position)
         studio.window.installEventFilter(self)
         generated = {SHORTCUTS: shortcuts_markdown(studio)}
@@ -102,25 +112,15 @@ class HelpWindow(QDialog):
 
     def _take(self, pages: dict[str, Page]) -> None:
         self.reader.pages = pages
-        groups = {start: QTreeWidgetItem(self._contents, [name]) for start, name in _GROUPS.items()}
+        groups = {start: _group(self._contents, name) for start, name in _GROUPS.items()}
         for path, page in pages.items():
             group = groups[max(filter(path.startswith, groups), key=len)]
-            item = self._entry(group, page.title, path)
+            self._items[path] = item = _entry(group, page.title, path)
             for section in page.sections:
                 if section.level == 2:
-                    self._entry(item, section.title, f"{path}#{section.anchor}")
-        bold = self.font()
-        bold.setBold(True)
-        for group in groups.values():
-            group.setFont(0, bold)
-            group.setExpanded(True)
+                    place = f"{path}#{section.anchor}"
+                    self._items[place] = _entry(item, section.title, place)
         self.show_topic(self._topic)
-
-    def _entry(self, parent: QTreeWidgetItem, title: str, place: str) -> QTreeWidgetItem:
-        self._items[place] = item = QTreeWidgetItem(parent, [title])
-        item.setData(0, _PLACE, place)
-        item.setToolTip(0, tooltip(title))
-        return item
 
     def _open_entry(self, item: QTreeWidgetItem | None) -> None:
         if item and item.data(0, _PLACE):
@@ -129,7 +129,8 @@ class HelpWindow(QDialog):
     def _show_position(self) -> None:
         path, anchor = self.reader.path, self.reader.source().fragment()
         with QSignalBlocker(self._contents):
-            self._items[path].setExpanded(True)
+            for page in self.reader.pages:
+                self._items[page].setExpanded(page == path)
             self._contents.setCurrentItem(self._items.get(f"{path}#{anchor}", self._items[path]))
 
     def _begin_search(self) -> None:
@@ -140,12 +141,12 @@ class HelpWindow(QDialog):
         hits = search(self.reader.pages.values(), query)[:_MOST_HITS]
         with QSignalBlocker(self._hits):
             self._hits.clear()
+        groups: dict[str, QTreeWidgetItem] = {}
         for page, section, excerpt in hits:
-            # Qt starts a new line in an item at this separator.
-            item = QListWidgetItem("\u2028".join(dict.fromkeys([section.title, page.title])))
-            item.setData(_PLACE, f"{page.path}#{section.anchor}")
-            item.setToolTip(tooltip(excerpt + "…"))
-            self._hits.addItem(item)
+            if page.path not in groups:
+                groups[page.path] = _group(self._hits, page.title)
+            title = section.title if section.level > 1 else "Introduction"
+            _entry(groups[page.path], title, f"{page.path}#{section.anchor}", excerpt + "…")
         if hits:
             self._found.show_content()
         else:
@@ -154,12 +155,10 @@ class HelpWindow(QDialog):
         self.reader.mark(query.split())
 
     def _next_hit(self) -> None:
-        if self._hits.count():
-            self._hits.setCurrentRow((self._hits.currentRow() + 1) % self._hits.count())
-
-    def _open_hit(self, item: QListWidgetItem | None) -> None:
+        current = self._hits.currentItem()
+        item = (current and self._hits.itemBelow(current)) or self._hits.topLevelItem(0)
         if item:
-            self.reader.show_place(item.data(_PLACE))
+            self._hits.setCurrentItem(item.child(0) if item.childCount() else item)
 
 
 def show_help(studio: Studio, page: str = "") -> HelpWindow:
