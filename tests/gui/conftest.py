@@ -11,6 +11,9 @@ from .driving import settle
 @pytest.fixture(autouse=True)
 def private_data(tmp_path, monkeypatch):
     monkeypatch.setenv("FCMSTUDIO_DATA", str(tmp_path / "data"))
+    yield
+    if QApplication.instance():
+        QApplication.clipboard().clear()  # the offscreen platform crashes at exit otherwise
 
 
 @pytest.fixture
