@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, product
 from typing import Any, NamedTuple
 
 from ...engine import limits
@@ -29,17 +29,34 @@ class Columns(NamedTuple):
 
 
 def find_columns(sheet: Sheet) -> Columns | None:
-    """The header row that names a source and a target."""
-    for index, row in islice(sheet.filled_rows(), _ROWS_SEARCHED):
-        roles: dict[str, int] = {}
-        for column, heading in enumerate(row[:200]):
-            role = link_role(heading) if heading else ""
-            # "Weight" beats "Value" and "Source" beats "Start", wherever they stand.
-            if role and (role not in roles or heading.casefold() == role):
-                roles[role] = column
-        if "source" in roles and "target" in roles:
-            return Columns(index, roles)
-    return None
+    """The header row that names a source and a target, and weights too if any row does."""
+    rows = islice(sheet.filled_rows(), _ROWS_SEARCHED)
+    found = [Columns(index, roles) for index, row in rows if (roles := _roles_in(row[:200]))]
+    return min(found, key=lambda each: "weight" not in each.roles, default=None)
+
+
+def _roles_in(row: Sequence[str]) -> dict[str, int]:
+    claims: dict[str, list[int]] = {"source": [], "target": []}
+    for column, heading in enumerate(row):
+        if heading and (role := link_role(heading)):
+            claims.setdefault(role, []).append(column)
+    # "Source" may also head the literature, and "Effect" the weights; the ends stand together.
+    ends = min(
+        product(claims["source"], claims["target"]),
+        key=lambda pair: (
+            sum(row[at].casefold().endswith("id") for at in pair),
+            abs(pair[1] - pair[0] - 0.1),
+        ),
+        default=None,
+    )
+    if ends is None:
+        return {}
+    # "Weight" beats "Value", wherever it stands.
+    roles = {
+        role: next((at for at in columns if row[at].casefold() == role), columns[0])
+        for role, columns in claims.items()
+    }
+    return roles | {"source": ends[0], "target": ends[1]}
 
 
 def guess_columns(sheet: Sheet) -> Columns | None:

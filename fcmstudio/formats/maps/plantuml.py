@@ -38,5 +38,7 @@ def plantuml_bytes(cognitive_map: CognitiveMap) -> bytes:
     for source, target, weight in zip(*cognitive_map.link_arrays, strict=True):
         colour = _POSITIVE if weight > 0 else _NEGATIVE if weight < 0 else _NEUTRAL
         style = f"{colour},thickness={1 + round(3 * abs(weight))}"
-        lines.append(f"c{source} -[{style}]-> c{target} : {weight + 0:.3g}")
+        # A bare minus sign would be drawn as the icon for a private member.
+        label = f"<color:{colour}>{weight:z.3g}</color>"
+        lines.append(f"c{source} -[{style}]-> c{target} : {label}")
     return "\n".join([*lines, "@enduml", ""]).encode()

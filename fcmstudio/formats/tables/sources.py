@@ -3,16 +3,17 @@
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from ...engine import limits
 from ...engine.errors import FormatError
 from ...engine.monitor import UNWATCHED, Monitor
 from ..files import PathLike, read_bytes
 from ..text import encoding_of
-from .delimited import DelimitedText
-from .records import Pattern, Records
 from .sheet import Origin, Row, Sheet
+
+if TYPE_CHECKING:
+    from .records import Pattern, Records
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")
 
@@ -29,8 +30,8 @@ class Source(Protocol):
     separator: str
 
     def blocks(
-        self, monitor: Monitor, pattern: Pattern | None = None
-    ) -> Iterator[list[Row] | Records]: ...
+        self, monitor: Monitor, pattern: "Pattern | None" = None
+    ) -> "Iterator[list[Row] | Records]": ...
 
 
 def open_sources(
@@ -40,6 +41,8 @@ def open_sources(
         from .workbooks import workbook_sheets
 
         return workbook_sheets(content, file, monitor)
+    from .delimited import DelimitedText
+
     encoding = encoding or encoding_of(content, file)
     text = DelimitedText(content, encoding, file)
     start = content[:2000].decode(encoding, "ignore")

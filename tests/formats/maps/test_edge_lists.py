@@ -14,6 +14,11 @@ SPELLINGS = {
     "unknown weight name": "From,To,Mean rating\n" + BODY,
     "unknown names": "Fra,Til,Vekt\n" + BODY,
     "no header": BODY,
+    "a source of evidence": "Cause,Effect,Weight,Source\n" + BODY.replace("\n", ",Report\n"),
+    "effect as the weight": "From,To,Effect\n" + BODY,
+    "dates above": "From,May,To,June\n\n" + EDGES,
+    "ids and names": "From ID,From name,To ID,To name,Weight\n1,Rain,2,Crop yield,0.8\n"
+    "2,Crop yield,3,Café,-0.45\n3,Café,2,Crop yield,0.2\n",
     "title, gaps and a total": f"Links\n\n{EDGES}\nTotal,,0.55\n\nChecked,,\n",
     "reversed": "\n".join(",".join(row.split(",")[::-1]) for row in EDGES.splitlines()),
     "repeated link and header": EDGES + EDGES,

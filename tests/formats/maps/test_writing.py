@@ -157,15 +157,16 @@ def test_plantuml_marks_external_concepts_signs_and_sizes(tmp_path):
         'rectangle "A" as c0 #BBDEFB',
         'rectangle "B" as c1',
         "",
-        "c0 -[#2E7D32,thickness=4]-> c1 : 1",
-        "c1 -[#C62828,thickness=1]-> c0 : -0.1",
+        "c0 -[#2E7D32,thickness=4]-> c1 : <color:#2E7D32>1</color>",
+        "c1 -[#C62828,thickness=1]-> c0 : <color:#C62828>-0.1</color>",
     ]
 
 
 @pytest.mark.skipif(not shutil.which("plantuml"), reason="PlantUML is not installed")
 def test_plantuml_shows_names_as_they_are(tmp_path):
     names = [*NAMES, "**b** //i// __u__", "a\\nb", "$x ~y", "[[link]]", "<&star>", "# one", "&#65;"]
-    fs.write_map(map_of(names).without(links=map_of(names).index_of_link), tmp_path / "m.puml")
+    diagram = map_of(names).replace(links=(fs.Link(0, 1, -0.25),))
+    fs.write_map(diagram, tmp_path / "m.puml")
     subprocess.run(["plantuml", "-tsvg", "-charset", "UTF-8", tmp_path / "m.puml"], check=True)
     texts = ElementTree.parse(tmp_path / "m.svg").iterfind(".//{*}text")
-    assert sorted(each.text.replace("\xa0", " ") for each in texts) == sorted(names)
+    assert sorted(each.text.replace("\xa0", " ") for each in texts) == sorted([*names, "-0.25"])

@@ -1,0 +1,14 @@
+from .cells import is_missing as is_missing
+from .cells import parse_number as parse_number
+from .cells import parse_truth as parse_truth
+from .data_sets import read_table as read_table
+from .data_sets import table_from_text as table_from_text
+from .sheet import Sheet as Sheet
+from .sheet import address as address
+from .sheet import column_letters as column_letters
+from .sources import SUFFIXES as SUFFIXES
+from .sources import read_sheets as read_sheets
+from .sources import sheet_from_text as sheet_from_text
+from .sources import sheets_from_bytes as sheets_from_bytes
+from .table import Column as Column
+from .table import Table as Table
