@@ -1,7 +1,6 @@
 """Drive a map's external concepts through a day, and act on its strongest choice."""
 
 import fcmstudio as fs
-from fcmstudio.examples import load_example
 
 DAY = {
     "08:00": {"Sunshine": 0.8, "Deadline": 0.2, "Tiredness": 0.1},
@@ -12,7 +11,7 @@ DAY = {
 
 
 def main() -> None:
-    mind = load_example("day").entries[0]
+    mind = fs.load_example("day").entries[0]
     for hour, circumstances in DAY.items():
         run = fs.simulate(mind.map, mind.dynamics, hold=circumstances)
         print(hour, max(("Walk", "Work", "Nap"), key=run.__getitem__))

@@ -3,11 +3,10 @@
 import numpy as np
 
 import fcmstudio as fs
-from fcmstudio.examples import load_example
 
 
 def main() -> None:
-    lake = load_example("lake")["The true lake"].map
+    lake = fs.load_example("lake")["The true lake"].map
     random = np.random.default_rng(0)
     four_steps = fs.Dynamics(max_steps=4, tolerance=0)
     runs = []

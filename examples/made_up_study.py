@@ -1,11 +1,10 @@
 """Merge the maps of a made-up study, and put one question to each group. Nobody was interviewed."""
 
 import fcmstudio as fs
-from fcmstudio.examples import load_example
 
 
 def main() -> None:
-    project = load_example("study")
+    project = fs.load_example("study")
     groups = {saved.map_id: saved.group for saved in project.study.participants}
     people = [
         fs.Participant(entry.map, groups[entry.id])

@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 import fcmstudio as fs
-from fcmstudio.examples import load_example
 
 Floats = NDArray[np.float64]
 
@@ -64,7 +63,7 @@ class World:
     def __init__(self, seed: int = 0) -> None:
         self.random = np.random.default_rng(seed)
         self.grass = self.random.uniform(size=(SIDE, SIDE))
-        minds = load_example("minds")
+        minds = fs.load_example("minds")
         self.prey = self._species(minds["Prey"], 200, fertility=0.08)
         self.predators = self._species(minds["Predator"], 15, fertility=0.018)
 

@@ -1,11 +1,10 @@
 """Run a map, compare three interventions, and see what moves the outcome most."""
 
 import fcmstudio as fs
-from fcmstudio.examples import load_example
 
 
 def main() -> None:
-    entry = load_example("stress").entries[0]
+    entry = fs.load_example("stress").entries[0]
     run = fs.simulate(entry.map, entry.dynamics)
     print(run.summary)
 

@@ -1,19 +1,18 @@
 """How the slope decides between one equilibrium, two, and none."""
 
 import fcmstudio as fs
-from fcmstudio.examples import load_example
 
 SLOPES = [1, 2, 3, 5]
 
 
 def main() -> None:
-    grassland = load_example("tipping").entries[0]
+    grassland = fs.load_example("tipping").entries[0]
     sweep = fs.sweep_slope(grassland.map, "Grass", SLOPES, grassland.dynamics)
     for place, slope in enumerate(SLOPES):
         ends = " or ".join(f"{level:.2f}" for level in sweep.equilibria(place))
         print(f"Slope {slope}: Grass ends at {ends}")
 
-    market = load_example("cycle").entries[0]
+    market = fs.load_example("cycle").entries[0]
     for slope in (1, 2):
         run = fs.simulate(market.map, market.dynamics.replace(slope=slope))
         print(f"The market at slope {slope}: {run.summary}")

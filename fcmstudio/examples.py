@@ -1,4 +1,4 @@
-"""The built-in examples, each with its note on what to try. tests/examples checks every claim."""
+"""The built-in examples, each with its note on what to try. Tests follow every step."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -102,7 +102,7 @@ _ALL = (
             "Click that link to see both votes. “Positive” and “very negative” nearly cancel, "
             "which leaves a weight of −0.17.",
             "Give Expert 1 a credibility of 3. The Weights tab now offers +0.16 for that link; "
-            "press Apply to put it on the map.",
+            "press Apply to map to take it.",
         ),
         "experts",
     ),
@@ -125,10 +125,10 @@ _ALL = (
         "Weather by Hebb’s rule",
         "Watch links grow from 24 days of weather.",
         (
-            "This map has no links yet. Press Next until Settings, tick Centre the patterns, set "
-            "Epochs to 40 and press Train.",
+            "This map has no links yet. Press Next until Settings, set Epochs to 40, press Train, "
+            "and watch the canvas.",
             "Concepts that rise together are now linked: Clouds and Rain raise each other, and "
-            "both lower Sunshine. Without centring, every link would be positive.",
+            "both lower Sunshine.",
             "Open Recall and give Humidity a cue of 0.8. The map completes a day with much rain "
             "and little sunshine. Apply keeps the links.",
         ),

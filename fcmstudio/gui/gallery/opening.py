@@ -1,11 +1,11 @@
 """Opening an example where it belongs, with its note."""
 
+from functools import partial
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QBoxLayout
 
-from ...examples import EXAMPLES, Example
+from ...examples import Example
 from ..shell.files import Files
 from ..studio import Studio
 from .note import Note, NoteBar
@@ -17,33 +17,19 @@ if TYPE_CHECKING:
 def open_example(studio: Studio, example: Example) -> None:
     """A project opens as an unsaved copy. A wizard's sample leaves the open project as it is."""
     if example.path:
-        if not studio.findChild(_Usher):
-            _Usher(studio)
-        studio.find(Files).open_copy(example.path)
+        studio.find(Files).open_copy(example.path, partial(_show_project, studio, example))
     else:
         note = Note(example)
         note.dismissed.connect(note.deleteLater)
         cast(QBoxLayout, _open_wizard(studio, example).layout()).insertWidget(0, note)
 
 
-class _Usher(QObject):
-    """Waits for an example's project, which the user may yet decline in order to keep theirs."""
-
-    def __init__(self, studio: Studio) -> None:
-        super().__init__(studio)
-        self._studio = studio
-        # Queued, so that opening has chosen its own workspace first.
-        studio.document.replaced.connect(self._show, Qt.ConnectionType.QueuedConnection)
-
-    def _show(self) -> None:
-        studio, document = self._studio, self._studio.document
-        for example in EXAMPLES.values():
-            if example.path and (document.path, document.source) == (None, example.path):
-                NoteBar(studio, example)
-                studio.show_workspace(example.workspace)
-                studio.show_pane("canvas_page")
-                if example.wizard:
-                    _open_wizard(studio, example)
+def _show_project(studio: Studio, example: Example) -> None:
+    NoteBar(studio, example)
+    studio.show_workspace(example.workspace)
+    studio.show_pane("canvas_page")
+    if example.wizard:
+        _open_wizard(studio, example)
 
 
 def _open_wizard(studio: Studio, example: Example) -> "Wizard":
