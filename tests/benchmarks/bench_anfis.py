@@ -3,6 +3,7 @@
 import math
 import time
 import tracemalloc
+from functools import partial
 
 import numpy as np
 from sklearn.base import is_classifier
@@ -11,7 +12,7 @@ import fcmstudio as fs
 from fcmstudio.engine.models.swarm import minimise
 from tests.baselines import anfis_cost, anfis_output
 
-from .measure import Row, best_time
+from .measure import Row, best_time, longest_pause, open_window
 
 
 def textbook_seconds(X, y, model):
@@ -52,7 +53,42 @@ def watched(work, model, X, y):
     yield Row("… longest wait to cancel", watch.longest, within=0.2)
 
 
+def window_rows(size, inputs, n_mf):
+    from PySide6.QtWidgets import QApplication
+
+    from tests.gui.driving import click, named, type_into
+    from tests.gui.wizards.driving import go_on, open_wizard
+
+    X, y = generated(size, inputs)
+    lines = [[*(f"Input {place + 1}" for place in range(inputs)), "Target"], *np.c_[X, y].round(4)]
+    with open_window() as window:
+        wizard = open_wizard(window.studio, "train_anfis")
+        QApplication.clipboard().setText("\n".join("\t".join(map(str, line)) for line in lines))
+        click(named(wizard, "data_paste"))
+        go_on(wizard, "Columns")
+        work = f"Window, {size:,} × {inputs}, bells {n_mf}: longest pause"
+        yield Row(
+            f"{work} on Settings", longest_pause(named(wizard, "wizard_next").click), within=0.05
+        )
+        if n_mf != "auto":
+            type_into(named(wizard, "bells_for_all"), str(n_mf))
+        yield Row(
+            f"{work} in training", longest_pause(named(wizard, "wizard_next").click), within=0.05
+        )
+        tabs = named(wizard, "result_tabs")
+        for place in range(1, 5):
+            pause = longest_pause(partial(tabs.setCurrentIndex, place))
+            yield Row(f"{work} on {tabs.tabText(place)}", pause, within=0.05)
+        wizard.close_without_asking()
+
+
 def rows():
+    yield from engine_rows()
+    for size, inputs, n_mf in ((1_000, 4, "auto"), (100_000, 10, "auto"), (2_000, 6, 4)):
+        yield from window_rows(size, inputs, n_mf)
+
+
+def engine_rows():
     for size, n_mf, classes in (
         (500, [2, 2, 2], 0),
         (5_000, [3, 3, 2, 1], 0),

@@ -67,7 +67,7 @@ def test_train_watch_stop_save_reopen_and_predict(studio, wizard, tmp_path):
     settle()
     page = open_tab(studio.window, "Firing")
     for place, value in enumerate(("25", "10", "3")):
-        type_in_cell(named(page, "row_values"), place, 1, value)
+        type_in_cell(named(page, "row_values"), place, 2, value)
     X = np.array([[25.0, 10, 3]])
     assert trained(studio).predictor.predict(X) == model.predictor.predict(X)
     wanted = model.predictor.predict(X)[0, 0]

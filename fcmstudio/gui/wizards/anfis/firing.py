@@ -13,7 +13,8 @@ from ..frame import RowPicker
 from .shown import OutputView, figure, order_of_conditions
 
 _MOST_BARS = 12
-PICKER_WIDTH = 310
+_ROOM_FOR_CAPTIONS = 1.4
+PICKER_WIDTH = 350
 
 
 class FiringView(OutputView):
@@ -65,7 +66,7 @@ class FiringView(OutputView):
         self._plot.show_chart(
             Chart(
                 "Rules that fire",
-                Axis("Share of the prediction (%)", low=0),
+                Axis("Share of the prediction (%)", low=0, high=_ROOM_FOR_CAPTIONS * max(shares)),
                 Axis("Rule", categories=names),
                 [Bars(shares, colours=colours, captions=captions)],
                 data=lambda: TableData(

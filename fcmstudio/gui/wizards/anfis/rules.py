@@ -66,7 +66,7 @@ class RulesView(OutputView):
             range(len(support)),
         )
         if not self._table.selected_keys():
-            self._table.select_keys([int(support.argmax())])
+            self._table.select_keys([0])
         self._say()
 
     def _say(self) -> None:
