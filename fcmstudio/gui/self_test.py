@@ -26,7 +26,6 @@ from PySide6.QtWidgets import (
 import fcmstudio as fs
 
 from ..engine.models.contract import KINDS
-from ..examples import EXAMPLES
 from ..formats.maps import FORMATS
 from ..formats.table_export import write_table
 from .app import application, create_window
@@ -99,7 +98,7 @@ class Checks:
         """Open an example"""
         self.window.show()
         _settle()
-        self.window.files.open_copy(EXAMPLES["stress"].path)
+        self._studio.trigger("example_stress")
         _settle()
         _expect(self._document.map.links, "The example shows no map.")
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from PySide6.QtWidgets import QApplication, QDockWidget, QStackedWidget, QTabWidget, QWidget
 
@@ -10,15 +10,24 @@ from ..shell.workspaces import PRESENT, Workspaces
 from ..studio import Studio
 from .manual import HOME, Page
 
-#: The page for each workspace, and for each wizard by its object name.
-PAGES = {
+if TYPE_CHECKING:
+    from ..wizards.frame.wizard import Wizard
+
+#: The page for each workspace.
+WORKSPACE_PAGES = {
     "": HOME,
     "map": "docs/map.md",
-    PRESENT: "docs/map.md",
+    PRESENT: "docs/map.md#teaching",
     "experts": "docs/experts.md",
     "analyse": "docs/analyse.md",
     "study": "docs/study.md",
     "models": "docs/models.md",
+}
+#: The page for each part that has its own, by its object name.
+PART_PAGES = {
+    "canvas_page": "docs/canvas.md",
+    "behaviour_page": "docs/map.md#teaching",
+    "explain": "docs/map.md#teaching",
     "wizard_anfis": "docs/anfis.md",
     "wizard_mpfcm": "docs/mp-fcm.md",
     "wizard_choquet": "docs/choquet.md",
@@ -28,20 +37,23 @@ PAGES = {
 
 
 class Topic(NamedTuple):
-    path: str
+    #: A page's path, perhaps with #anchor.
+    start: str
     #: What the window calls the parts in question, innermost first. Headings use the same words.
     titles: tuple[str, ...] = ()
 
     def place(self, pages: Mapping[str, Page]) -> str:
         """A page's path, and the anchor of a section if one fits."""
-        page = pages.get(self.path, pages[HOME])
+        page = pages.get(self.start.partition("#")[0])
+        if page is None:
+            return HOME
         for title in self.titles:
             words = re.compile(rf"\b{re.escape(title)}", re.IGNORECASE)
             for finds in (words.fullmatch, words.match, words.search):
                 for section in page.sections[1:]:
                     if finds(section.title):
                         return f"{page.path}#{section.anchor}"
-        return page.path
+        return self.start
 
 
 def _outwards(widget: QWidget | None) -> Iterator[QWidget]:
@@ -53,8 +65,9 @@ def _outwards(widget: QWidget | None) -> Iterator[QWidget]:
 def _titles(widget: QWidget) -> list[str]:
     if isinstance(widget, QTabWidget):
         return [widget.tabText(widget.currentIndex())]
-    if widget.objectName().startswith("wizard_") and widget.objectName() in PAGES:
-        return [widget.objectName().removeprefix("wizard_"), widget.windowTitle()]
+    if widget.inherits("Wizard"):  # by name, since importing it is slow
+        kind = widget.objectName().removeprefix("wizard_")
+        return [cast("Wizard", widget).step.title if widget.isWindow() else kind]
     if isinstance(widget, QDockWidget):
         # The Analysis dock stacks its views, and the focus is mostly on the switches above them.
         shown = [each.currentWidget() for each in widget.findChildren(QStackedWidget)]
@@ -68,10 +81,15 @@ def topic_in_focus(studio: Studio) -> Topic:
     workspaces = studio.find(Workspaces)
     active = QApplication.activeWindow() or studio.window
     around = list(_outwards(active.focusWidget() or active))
-    wizards = [each.objectName() for each in around if each.objectName() in PAGES]
-    path = PAGES[next(filter(None, wizards), workspaces.current)]
-    in_view = [workspaces.centre, *(dock for dock in workspaces.docks if dock.isVisible())]
-    titles = ["Present"] * studio.presenting
-    for widget in around + ([] if any(wizards) else in_view):
-        titles += _titles(widget)
-    return Topic(path, tuple(filter(None, titles)))
+    if workspaces.centre in around:  # the focus may be on the page's tab
+        around.append(workspaces.centre.currentWidget())
+    # Elsewhere the canvas only shows the results of the pane beside it.
+    own = {name for name in PART_PAGES if name != "canvas_page" or workspaces.current == "map"}
+    part = next((each for each in around if each.objectName() in own), None)
+    if part:
+        start, asked = PART_PAGES[part.objectName()], [part]
+    else:
+        docks = [dock for dock in workspaces.docks if dock.isVisible()]
+        start, asked = WORKSPACE_PAGES[workspaces.current], [*around, workspaces.centre, *docks]
+    titles = [] if "#" in start else [title for each in asked for title in _titles(each) if title]
+    return Topic(start, tuple(titles))

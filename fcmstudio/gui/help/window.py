@@ -54,8 +54,8 @@ class HelpWindow(QDialog):
         self._items: dict[str, QTreeWidgetItem] = {}
         self._query = named(QLineEdit(clearButtonEnabled=True), "help_search", "Search")
         self._query.setPlaceholderText("Search the manual")
-        self._contents = named(QTreeWidget(headerHidden=True), "help_contents", "Contents")
-        self._hits = named(QTreeWidget(headerHidden=True), "help_hits", "Search results")
+        self._contents = named(QTreeWidget(), "help_contents", "Contents")
+        self._hits = named(QTreeWidget(), "help_hits", "Search results")
         self._found = EmptyState(self._hits, "magnify")
         self._lists = QStackedWidget()
         self._lists.addWidget(self._contents)
@@ -86,6 +86,7 @@ class HelpWindow(QDialog):
         self._query.textChanged.connect(self._search)
         self._query.returnPressed.connect(self._next_hit)
         for tree in (self._contents, self._hits):
+            tree.setHeaderHidden(True)
             tree.setIndentation(14)
             tree.currentItemChanged.connect(self._open_entry)
             tree.itemClicked.connect(self._open_entry)
@@ -158,7 +159,7 @@ class HelpWindow(QDialog):
         current = self._hits.currentItem()
         item = (current and self._hits.itemBelow(current)) or self._hits.topLevelItem(0)
         if item:
-            self._hits.setCurrentItem(item.child(0) if item.childCount() else item)
+            self._hits.setCurrentItem(item.child(0) or item)
 
 
 def show_help(studio: Studio, page: str = "") -> HelpWindow:

@@ -1,0 +1,120 @@
+import re
+
+import pytest
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QWidget
+
+import fcmstudio as fs
+from fcmstudio.examples import load_example
+from fcmstudio.gui.app import log_path
+from fcmstudio.gui.help import HelpWindow, manual, reader, show_help, topics
+from fcmstudio.gui.theme import DARK, themes
+
+from .driving import LEFT, click, named, settle, wait_until
+
+
+def press_f1(window, widget):
+    widget.window().activateWindow()
+    wait_until(widget.window().isActiveWindow)
+    widget.setFocus()
+    QTest.keyClick(widget, Qt.Key.Key_F1)
+    settle()
+    return window.findChild(HelpWindow).reader.source().toString().removeprefix("help:/")
+
+
+@pytest.fixture
+def small_manual(tmp_path, monkeypatch):
+    (tmp_path / "docs").mkdir()
+    (tmp_path / "README.md").write_text("# Home\n\n| Page |\n|---|\n| [Z](docs/z.md) |\n")
+    (tmp_path / "docs/a.md").write_text("# A\n\n![wide](../wide.png)\n\n<b>tags</b> stay\n")
+    filler = "Words.\n\n" * 200
+    (tmp_path / "docs/z.md").write_text(f"# Z\n\n[on](a.md)\n\n{filler}## Deep end\n\nA rare fish.")
+    QImage(3000, 900, QImage.Format.Format_Mono).save(str(tmp_path / "wide.png"))
+    for module in (manual, reader):
+        monkeypatch.setattr(module, "ROOT", tmp_path)
+
+
+def test_f1_follows_the_focus(window, studio):
+    assert press_f1(window, window) == "README.md"
+    studio.document.reset(load_example("stress"))
+    settle()
+    assert press_f1(window, named(window, "canvas")) == "docs/canvas.md"
+    assert press_f1(window, named(window, "run_button")) == "docs/map.md#simulation"
+    studio.show_workspace("analyse")
+    click(switch := named(window, "analyse_goal"))
+    assert press_f1(window, switch) == "docs/analyse.md#goal-seek"
+    studio.show_workspace("study")
+    studio.show_pane("study_names")
+    assert press_f1(window, named(window, "pages").tabBar()) == "docs/study.md#names"
+    studio.trigger("train_choquet")
+    settle()
+    assert press_f1(window, named(window, "wizard_next")) == "docs/choquet.md"
+
+
+def test_every_topic_and_link_leads_somewhere():
+    pages = manual.read_manual({})
+    places = {f"{p.path}#{each.anchor}" for p in pages.values() for each in p.sections} | {*pages}
+    wanted = {*topics.WORKSPACE_PAGES.values(), *topics.PART_PAGES.values(), "docs/tutorial.md"}
+    for page in pages.values():
+        for link in re.findall(r'<(?:a href|img src)="([^":]+)"', page.html):
+            wanted.add(QUrl(f"/{page.path}").resolved(QUrl(link)).toString()[1:])
+    assert not [place for place in wanted - places if not (manual.ROOT / place).exists()]
+
+
+@pytest.mark.usefixtures("small_manual")
+def test_search_links_and_history(studio):
+    window = show_help(studio)
+    settle()
+    page = window.reader
+    assert list(page.pages) == ["README.md", "docs/z.md", "docs/a.md", "shortcuts.md"]
+    QTest.keyClicks(field := named(window, "help_search"), "FISH rare")
+    QTest.keyClick(field, Qt.Key.Key_Return)
+    assert (page.path, page.source().fragment()) == ("docs/z.md", "deep-end")
+    assert page.verticalScrollBar().value() > 0
+    assert {mark.cursor.selectedText() for mark in page.extraSelections()} == {"rare", "fish"}
+    page.verticalScrollBar().setValue(0)
+    link = page.document().find("on")
+    link.setPosition(link.position() - 1)
+    QTest.mouseClick(page.viewport(), LEFT, pos=page.cursorRect(link).center())
+    assert "<b>tags</b> stay" in page.toPlainText()
+    click(named(window, "help_back"))
+    assert named(window, "help_contents").currentItem().text(0) == "Deep end"
+    click(named(window, "help_forward"))
+    assert page.path == "docs/a.md"
+    assert window.isVisible()
+
+
+@pytest.mark.usefixtures("small_manual")
+def test_pictures_fit_and_colours_follow_the_theme(studio):
+    window = show_help(studio, "docs/a.md")
+    settle()
+    page = window.reader
+    assert not page.missing_pictures
+    window.resize(600, 500)
+    wait_until(lambda: page.viewport().width() < 400 and not page.horizontalScrollBar().maximum())
+    page.show_place("docs/z.md")
+    themes().choose("dark")
+    try:
+        assert DARK.accent in page.toHtml()
+    finally:
+        themes().choose("light")
+
+
+def test_shortcuts_are_those_of_the_commands(window, studio):
+    studio.trigger("shortcuts")
+    settle()
+    text = window.findChild(HelpWindow).reader.toPlainText()
+    assert re.search(r"Reverse link\s+R\s+On the canvas", text)
+    assert re.search(r"Run or pause\s+F5 or (Ctrl\+|⌘)R\s+Anywhere", text)
+
+
+def test_about_gives_versions_and_the_log(window, studio):
+    studio.trigger("about")
+    click(named(window, "about_copy"))
+    copied = QGuiApplication.clipboard().text()
+    assert f"FCM Studio: {fs.__version__}" in copied
+    assert str(log_path()) in copied
+    click(named(window, "about_close"))
+    assert not window.findChild(QWidget, "about_dialog")
