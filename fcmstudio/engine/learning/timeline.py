@@ -51,14 +51,22 @@ def timeline(
     notes = []
     if date is None:
         rows = np.argsort(runs, kind="stable")
-        places = np.arange(len(rows))
+        interleaved = (np.diff(runs) < 0).any()
+        # A table has dropped its blank rows, and only its row numbers still show them.
+        lines = np.argsort(rows) if interleaved else getattr(data, "row_numbers", rows)
+        places, _ = _places(np.asarray(lines, dtype=np.float64), runs, rows, "")
     else:
         times = _times(named_column(data, date), date)
         if undated := int(np.isnan(times).sum()):
             notes.append(f"Left out {count(undated, 'row')} with no “{date}”.")
         rows = rows[~np.isnan(times)]
         rows = rows[np.lexsort((times[rows], runs[rows]))]
-        places = _places(times, runs, rows, date)
+        places, uneven = _places(times, runs, rows, date)
+        if uneven:
+            notes.append(
+                f"“{date}” is unevenly spaced in {count(uneven, 'place')}; "
+                "each wait is rounded to whole steps."
+            )
         if (np.diff(rows)[np.diff(runs[rows]) == 0] < 0).any():
             notes.append(f"Sorted the rows by “{date}”.")
     if len(rows) < 2:
@@ -66,7 +74,8 @@ def timeline(
     length = int(places[-1]) + 1
     limits.CELLS.check(length * len(names), "With its skipped steps, the series")
     if length > len(rows):
-        notes.append(f"“{date}” skips {count(length - len(rows), 'step')}; these count as gaps.")
+        subject = f"“{date}”" if date else "The table"
+        notes.append(f"{subject} skips {count(length - len(rows), 'step')}; these count as gaps.")
     values = np.full((length, len(names)), np.nan)
     values[places] = gathered(columns, rows, monitor)
     return Timeline(names, np.split(values, places[1:][np.diff(runs[rows]) != 0]), tuple(notes))
@@ -84,8 +93,8 @@ def _run_numbers(column: NDArray[Any]) -> Ints:
     return np.argsort(np.argsort(firsts))[found]
 
 
-def _places(times: Floats, runs: Ints, rows: Ints, name: str) -> Ints:
-    """Each sorted row's place once the skipped steps are put back."""
+def _places(times: Floats, runs: Ints, rows: Ints, name: str) -> tuple[Ints, int]:
+    """Each sorted row's place once skipped steps are put back, and how many waits fit badly."""
     waits, within = np.diff(times[rows]), np.diff(runs[rows]) == 0
     for at in np.flatnonzero(within & (waits == 0))[:1]:
         raise InvalidValueError(
@@ -94,7 +103,8 @@ def _places(times: Floats, runs: Ints, rows: Ints, name: str) -> Ints:
         )
     usual = np.quantile(waits[within], 0.5, method="lower") if within.any() else 1.0
     steps = np.where(within, np.clip(np.rint(waits / usual), 1, limits.CELLS.most), 1)
-    return np.concatenate([[0], np.cumsum(steps)]).astype(np.intp)[: len(rows)]
+    uneven = int((within & (np.abs(waits / usual - steps) > 0.25 + 0.05 * steps)).sum())
+    return np.concatenate([[0], np.cumsum(steps)]).astype(np.intp)[: len(rows)], uneven
 
 
 def _times(column: NDArray[Any], name: str) -> Floats:

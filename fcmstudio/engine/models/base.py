@@ -69,6 +69,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         *,
         validation_rows: ArrayLike | None = None,
         names: Sequence[str] = (),
+        target_names: Sequence[str] = (),
         monitor: Monitor = UNWATCHED,
     ) -> Self:
         """Train on ``X`` (rows, inputs). ``monitor.stop()`` ends early with the best so far.
@@ -87,7 +88,10 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         names = tuple(names or getattr(self, "feature_names_in_", ()))
         if names and len(names) != inputs.shape[1]:
             raise InvalidValueError(f"There must be {inputs.shape[1]:,} names, one for each input.")
-        rows = TrainingRows(inputs, targets, isinstance(self, Classifier), validation, names)
+        classify = isinstance(self, Classifier)
+        if target_names and len(target_names) != (1 if classify else targets.shape[1]):
+            raise InvalidValueError("There must be one target name for each target.")
+        rows = TrainingRows(inputs, targets, classify, validation, names, tuple(target_names))
         self.predictor_, self.curve_, self.notes_ = self._fit(rows, settings, monitor)
         self.loss_curve_ = np.array(self.curve_.training)
         return self

@@ -97,7 +97,7 @@ class SplitRows(NamedTuple):
     def for_training(self) -> TrainingRows:
         X, y, _ = self.training
         Y = one_hot(y, self.known_classes) if self.classes else y
-        return TrainingRows(X, Y, bool(self.classes), self.validation, self.inputs)
+        return TrainingRows(X, Y, bool(self.classes), self.validation, self.inputs, self.targets)
 
 
 def matching_name(name: str, names: Iterable[str]) -> str | None:

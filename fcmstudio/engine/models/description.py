@@ -45,16 +45,19 @@ def verdict(model: TrainedModel) -> str:
         return "The targets are constant on these rows, so R² is undefined."
     measure = "Accuracy" if model.classes else "Mean R²" if len(model.targets) > 1 else "R²"
     own_words, base_words = score_words(model, own), score_words(model, base)
-    relation = "level with" if own_words == base_words else "above" if own > base else "below"
+    relation = {1: "above", 0: "level with", -1: "below"}[lead_over_baseline(model)]
     rows = count(
         (scores.test or scores.training).rows, "test row" if scores.test else "training row"
     )
     return f"{measure} is {own_words} on {rows}, {relation} {baseline_name(model)} ({base_words})."
 
 
-def beats_baseline(model: TrainedModel) -> bool:
+def lead_over_baseline(model: TrainedModel) -> int:
+    """1 if the model scores better, -1 if worse, and 0 if the two are level as they are shown."""
     own, base = _headlines(model)
-    return own is not None and base is not None and round(own, 3) > round(base, 3)
+    if own is None or base is None or score_words(model, own) == score_words(model, base):
+        return 0
+    return 1 if own > base else -1
 
 
 def score_table(model: TrainedModel, only: int | None = None) -> ScoreTable:

@@ -24,8 +24,9 @@ class TrainingRows(NamedTuple):
     classify: bool = False
     #: The rows that the caller wants a validation curve on.
     validation: Ints | None = None
-    #: The inputs' names, where they have any.
+    #: The inputs' and targets' names, where they have any.
     names: tuple[str, ...] = ()
+    target_names: tuple[str, ...] = ()
 
     def held_out(self, seed: int | None = 0) -> tuple[Ints, Ints]:
         """The rows to fit and the rows to validate on: the caller's, or else a seeded fifth.

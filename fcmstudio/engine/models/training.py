@@ -64,6 +64,7 @@ def train_on(
         rows.training.y,
         validation_rows=rows.validation,
         names=rows.inputs,
+        target_names=rows.targets,
         monitor=monitor.part(0, 0.98, "Training"),
     )
     seconds, stopped = time.perf_counter() - started, monitor.stopping

@@ -213,3 +213,19 @@ def test_runs_may_be_interleaved_or_named_once():
 def test_unusable_dates_are_explained(dates, message):
     with pytest.raises(fs.InvalidValueError, match=message):
         timeline({"When": dates, "A": [1, 2, 3]}, date="When")
+
+
+def test_a_blank_row_in_a_file_is_a_gap_unless_all_rows_are_spaced(tmp_path):
+    path = tmp_path / "rows.csv"
+    path.write_text("A,B\n1,0\n2,0\n3,0\n,\n5,0\n6,0\n")
+    np.testing.assert_array_equal(
+        timeline(fs.read_table(path)).runs[0][:, 0], [1, 2, 3, np.nan, 5, 6]
+    )
+    path.write_text("A,B\n\n1,0\n\n2,0\n\n3,0\n")
+    assert timeline(fs.read_table(path)).runs[0][:, 0].tolist() == [1, 2, 3]
+
+
+def test_uneven_dates_are_pointed_out():
+    assert (
+        "unevenly" in timeline({"When": [0, 10, 20, 23, 33], "A": range(5)}, date="When").notes[0]
+    )

@@ -156,7 +156,7 @@ class DataStep(Step):
         size = f"{count(len(table), 'row')}, {count(len(table.columns), 'column')}"
         partly = len(table) > rows or len(table.columns) > _PREVIEW_COLUMNS
         self._summary.setText(
-            f"{origin.source.label}: {size}" + " (only the first are shown)" * partly
+            f"{origin.source.label}: {size}" + ". The preview shows a part." * partly
         )
         self._about.setText(origin.sample.description if origin.sample else "")
         self._header.setChecked(table.has_header)

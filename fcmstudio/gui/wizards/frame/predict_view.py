@@ -1,6 +1,7 @@
 """Predictions for typed values, and for the rows of a file or a paste."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -175,7 +176,10 @@ class PredictView(ResultView):
         self._summary.setText(batch.summary)
         self._notes.say(sentences(batch.notes))
         shown = (batch.predicted + batch.given)[:_COLUMNS_SHOWN]
-        self._table.show_columns([preview_column(each, _ROWS_SHOWN) for each in shown])
+        columns = [preview_column(each, _ROWS_SHOWN) for each in shown]
+        chances = len(batch.predicted) if self.shown.model.classes else 0
+        columns[:chances] = [replace(each, decimals=3) for each in columns[:chances]]
+        self._table.show_columns(columns)
         self._export.setEnabled(True)
         self._state.show_content()
 

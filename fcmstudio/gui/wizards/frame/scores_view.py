@@ -5,14 +5,17 @@ from collections.abc import Sequence
 import numpy as np
 from PySide6.QtWidgets import QHeaderView
 
-from ....engine.models.description import baseline_name, beats_baseline, score_table, verdict
+from ....engine.models.description import baseline_name, lead_over_baseline, score_table, verdict
 from ....engine.models.training import outputs_on
 from ...plots import Chart, Plot
 from ...studio import Studio
 from ...widgets import Banner, Choice, Column, DataTable, EmptyState, JobBar, column, named, row
+from ...widgets.basics import Tone
 from .charts import confusion_chart, fit_charts
-from .data_step import sentences
+from .data_step import decimals_for, sentences
 from .plugin import ResultView
+
+_TONES: dict[int, Tone] = {1: "good", 0: "info", -1: "warning"}
 
 
 def fit_height(table: DataTable, rows: int) -> None:
@@ -43,17 +46,19 @@ class ScoresView(ResultView):
     def refresh(self) -> None:
         model, rows = self.shown.model, self.shown.rows
         assert model.scores is not None
-        self._verdict.say(verdict(model), "good" if beats_baseline(model) else "info")
-        self._notes.say(sentences(model.notes), "warning")
+        self._verdict.say(verdict(model), _TONES[lead_over_baseline(model)])
+        self._notes.say(sentences(model.notes))
         self._target.show_options(enumerate(model.targets))
         self._target.setVisible(len(model.targets) > 1)
         target = self._target.value
         headers, lines = score_table(model, target)
         columns = [Column(headers[0], [line[0] for line in lines])]
+        rmse = model.scores.baseline_training.rmse[target : target + 1]
+        decimals = max(4, decimals_for(np.array(rmse, dtype=float)) - 2) if rmse else 1
         for place, header in enumerate(headers[1:], 1):
             values = np.array([line[place] for line in lines], dtype=float)
             meaning = f"Plain {baseline_name(model)} on the same rows." if place > 2 else ""
-            columns.append(Column(header, values, meaning, decimals=1 if model.classes else 4))
+            columns.append(Column(header, values, meaning, decimals=decimals))
         self._table.show_columns(columns)
         fit_height(self._table, len(lines))
         if model.classes:

@@ -35,7 +35,8 @@ class HebbianSettingsStep(Step):
         self._document, self._matching = document, matching
         self._patterns = 0
         self._ranges: dict[str, tuple[float, float]] = {}
-        self.form = SettingsForm(Hebbian(), show_help=True)
+        self._suggested = Hebbian()
+        self.form = SettingsForm(self._suggested, show_help=True)
         self.form.edited.connect(self._show)
         self.watch = named(QCheckBox("Slow enough to watch"), "learn_slowly")
         self.watch.setChecked(True)
@@ -65,8 +66,10 @@ class HebbianSettingsStep(Step):
 
     def enter(self) -> None:
         patterns = self._matching.pattern_count
-        if min(patterns, 2) != min(self._patterns, 2):
-            self.form.show_settings(suggested(patterns, bool(self._document.map.links)))
+        # The user's own settings stay, unless they were made for one pattern and there are many.
+        if self.form.settings == self._suggested or (patterns > 1) != (self._patterns > 1):
+            self._suggested = suggested(patterns, bool(self._document.map.links))
+            self.form.show_settings(self._suggested)
         self._patterns = patterns
         self._show()
 

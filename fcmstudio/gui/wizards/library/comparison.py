@@ -30,7 +30,7 @@ class ComparisonPage(Pane):
         self._table, self._plot = named(DataTable("Runs"), "model_runs"), Plot("runs_plot")
         self._caution = named(Banner(), "runs_caution")
         self._state = EmptyState(
-            column(self._caution, self._table, (self._plot, 1), margin=8), "compare"
+            column(self._caution, self._table, (self._plot, 99), None, margin=8), "compare"
         )
         self.setLayout(column(self._state))
         self._table.opened.connect(self._open)
@@ -81,6 +81,7 @@ class ComparisonPage(Pane):
             ids,
         )
         fit_height(self._table, min(len(runs), _MOST_ROWS_IN_SIGHT) + 1)
+        self._plot.setMaximumHeight(120 + 64 * len(runs))
         tasks = {(each.source.fingerprint, each.split, bool(each.classes)) for each in models}
         differ = (
             "These runs differ in their data, columns or split, so judge each by its own baseline."

@@ -135,7 +135,7 @@ class SeriesColumnsStep(Step):
         self._summary.clear()
         self._notes.clear()
         self.job.start(
-            lambda monitor: timeline(data.columns, chosen, date=date, run=run, monitor=monitor),
+            lambda monitor: timeline(data.table, chosen, date=date, run=run, monitor=monitor),
             self._show,
         )
 
