@@ -60,7 +60,7 @@ class CompareView(View):
 
     def _show(self, entry: MapEntry, compared: analysis.Comparison) -> None:
         self._results_by_name = {each.scenario.name: each for each in compared.results}
-        self.show_report(_report(entry, compared, self._include))
+        self.show_report(comparison_report(entry, compared, self._include))
         self._light(compared.ranking or list(self._results_by_name))
 
     def _light(self, names: list[str]) -> None:
@@ -79,8 +79,10 @@ class CompareView(View):
                 )
 
 
-def _report(
-    entry: MapEntry, compared: analysis.Comparison, include: Callable[[str, bool], None]
+def comparison_report(
+    entry: MapEntry,
+    compared: analysis.Comparison,
+    include: Callable[[str, bool], None] | None = None,
 ) -> Report:
     order = np.argsort(compared.ranks, kind="stable").tolist()
     results = [compared.results[place] for place in order]
@@ -179,7 +181,7 @@ def _ranking(
     entry: MapEntry,
     compared: analysis.Comparison,
     order: list[int],
-    include: Callable[[str, bool], None],
+    include: Callable[[str, bool], None] | None,
 ) -> Table:
     """The compared scenarios by rank, then the others, so that they can be ticked again."""
     left_out = [each.name for each in entry.scenarios if not each.compared]

@@ -61,15 +61,7 @@ class StructureView(View):
         return card
 
     def show_entry(self, entry: MapEntry) -> None:
-        def work(monitor: Monitor) -> _Measured:
-            measured = analysis.structure(entry.map)
-            slow = {"betweenness": analysis.betweenness(entry.map, monitor=monitor)}
-            return measured, {
-                name: slow[name] if name in slow else getattr(measured, name)
-                for name in CONCEPT_METRICS
-            }
-
-        self.job.start(work, self._keep)
+        self.job.start(lambda monitor: measure(entry, monitor), self._keep)
 
     def _keep(self, measured: _Measured) -> None:
         self._measured = measured
@@ -80,10 +72,20 @@ class StructureView(View):
 
     def _show_measured(self) -> None:
         if self._measured and not self.job.running:
-            self.show_report(_report(*self._measured, self._sized_by.value))
+            self.show_report(structure_report(*self._measured, self._sized_by.value))
 
 
-def _report(measured: analysis.Structure, measures: dict[str, Floats], sized_by: str) -> Report:
+def measure(entry: MapEntry, monitor: Monitor) -> _Measured:
+    measured = analysis.structure(entry.map)
+    slow = {"betweenness": analysis.betweenness(entry.map, monitor=monitor)}
+    return measured, {
+        name: slow[name] if name in slow else getattr(measured, name) for name in CONCEPT_METRICS
+    }
+
+
+def structure_report(
+    measured: analysis.Structure, measures: dict[str, Floats], sized_by: str
+) -> Report:
     shown, charted = measured.map, sized_by or "centrality"
     values, title = measures[charted], CONCEPT_METRICS[charted].label
     order = largest_first(values)

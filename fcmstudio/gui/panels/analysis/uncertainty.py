@@ -65,44 +65,42 @@ class UncertaintyView(OneScenarioView):
         else:
             scenario = saved.named(entry.map)
             self.job.start(
-                lambda monitor: _signs(
+                lambda monitor: signs_table(
                     analysis.robustness(entry.map, scenario, entry.dynamics, monitor=monitor)
                 ),
                 partial(self._draw, entry, scenario),
             )
 
     def _draw(self, entry: MapEntry, scenario: Scenario, signs: Table) -> None:
-        sampling = entry.analysis.sampling
-
-        def work(monitor: Monitor) -> analysis.Uncertainty:
-            from_experts = sampling.source == "experts"
-            answers, credibility = (
-                entry.panel.link_answers(entry.map) if from_experts else (None, None)
-            )
-            return analysis.uncertainty(
-                entry.map,
-                scenario,
-                entry.dynamics,
-                sampling.spread,
-                sampling.samples,
-                sampling.seed,
-                interval=sampling.interval,
-                answers=answers,
-                credibility=credibility,
-                monitor=monitor,
-            )
-
         def show(drawn: analysis.Uncertainty) -> None:
-            report = _report(drawn, entry)
+            report = uncertainty_report(drawn, entry)
             self.show_report(replace(report, pages={**report.pages, _OTHER_SETTINGS: signs}))
 
-        self.job.start(work, show, show)
+        self.job.start(partial(draw_weights, entry, scenario), show, show)
 
     def _set_sampling(self, sampling: Sampling, gesture: object) -> None:
         self.edit_choices("Change uncertainty settings", gesture, sampling=sampling)
 
 
-def _report(drawn: analysis.Uncertainty, entry: MapEntry) -> Report:
+def draw_weights(entry: MapEntry, scenario: Scenario, monitor: Monitor) -> analysis.Uncertainty:
+    sampling = entry.analysis.sampling
+    from_experts = sampling.source == "experts"
+    answers, credibility = entry.panel.link_answers(entry.map) if from_experts else (None, None)
+    return analysis.uncertainty(
+        entry.map,
+        scenario,
+        entry.dynamics,
+        sampling.spread,
+        sampling.samples,
+        sampling.seed,
+        interval=sampling.interval,
+        answers=answers,
+        credibility=credibility,
+        monitor=monitor,
+    )
+
+
+def uncertainty_report(drawn: analysis.Uncertainty, entry: MapEntry) -> Report:
     nominal, shown, sampling = drawn.nominal, entry.map, entry.analysis.sampling
     draws = count(drawn.samples, "draw") + (" so far" if drawn.samples < sampling.samples else "")
     failed = round(drawn.unsettled * drawn.samples)
@@ -173,7 +171,7 @@ def _report(drawn: analysis.Uncertainty, entry: MapEntry) -> Report:
     )
 
 
-def _signs(checked: analysis.Robustness) -> Table:
+def signs_table(checked: analysis.Robustness) -> Table:
     nominal = checked.nominal
     order = largest_first(nominal.change).tolist()
 

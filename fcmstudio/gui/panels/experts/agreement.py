@@ -4,6 +4,8 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter
 
+from ....engine.arrays import Ints
+from ....engine.experts import ExpertPanel
 from ....engine.maps import LinkKey
 from ....project.consensus import Proposal
 from ...plots import Axis, Bars, Chart, HeatMap, Plot
@@ -55,6 +57,28 @@ def entropy_bars(proposal: Proposal) -> Chart:
     )
 
 
+def dispute_columns(panel: ExpertPanel, rows: Ints) -> list[Column]:
+    links = panel.link_agreement
+    conflicts = links.sign_conflict[rows]
+    return [
+        link_column("Most disputed links", panel, rows),
+        Column(
+            "Agreement",
+            links.agreement[rows],
+            "The mean, over pairs of experts, of 1 − |difference| / 2.",
+            decimals=2,
+        ),
+        Column("Entropy", links.entropy[rows], "In bits, of the answers' shares.", decimals=2),
+        Column(
+            "Sign",
+            lambda at: "conflict" if conflicts[at] else "",
+            "A conflict: some say that it is positive, and others negative.",
+            chip=lambda at: "error" if conflicts[at] else None,
+        ),
+        votes_column(panel, rows),
+    ]
+
+
 class AgreementPane(DeskPane):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
@@ -94,25 +118,7 @@ class AgreementPane(DeskPane):
             entropy_bars(proposal) if view == "expert_entropy" else heat_map(proposal, view)
         )
         rows = links.ranked()
-        conflicts = links.sign_conflict[rows]
-        columns = [
-            link_column("Most disputed links", panel, rows),
-            Column(
-                "Agreement",
-                links.agreement[rows],
-                "The mean, over pairs of experts, of 1 − |difference| / 2.",
-                decimals=2,
-            ),
-            Column("Entropy", links.entropy[rows], "In bits, of the answers' shares.", decimals=2),
-            Column(
-                "Sign",
-                lambda at: "conflict" if conflicts[at] else "",
-                "A conflict: some say that it is positive, and others negative.",
-                chip=lambda at: "error" if conflicts[at] else None,
-            ),
-            votes_column(panel, rows),
-        ]
-        self.table.show_columns(columns, proposal.keys(rows))
+        self.table.show_columns(dispute_columns(panel, rows), proposal.keys(rows))
 
     def show_place(self) -> None:
         self.point_at_link(self.table)

@@ -14,7 +14,7 @@ from ...widgets import Choice, column, label, row
 from .base import StudyPane
 
 
-def _chart(project: Project, measure: str, monitor: Monitor) -> Chart:
+def similarity_chart(project: Project, measure: str, monitor: Monitor) -> Chart:
     study = study_of(project, monitor)
     found = similarity(study, measure, monitor=monitor)
     people = [study.participants[place] for place in found.order]
@@ -51,4 +51,6 @@ class Likeness(StudyPane):
     def show_study(self) -> None:
         project, measure = self.document.project, self._measure.value
         self.state.show_content()
-        self.job.start(lambda monitor: _chart(project, measure, monitor), self._plot.show_chart)
+        self.job.start(
+            lambda monitor: similarity_chart(project, measure, monitor), self._plot.show_chart
+        )

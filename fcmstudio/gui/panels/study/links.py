@@ -12,6 +12,30 @@ from .base import AggregatePane, tick_box
 from .evidence import CONFLICT, Evidence, gather
 
 
+def support_columns(evidence: Evidence, keys: list[LinkKey]) -> list[Column]:
+    links, edits = evidence.links, evidence.edits
+    rows = [links[key] for key in keys]
+    columns = [
+        Column("Cause", lambda at: rows[at].source),
+        Column("Effect", lambda at: rows[at].target),
+        Column("Weight", lambda at: rows[at].weight, signed=True, heat=lambda at: rows[at].weight),
+        Column("Drawn by", lambda at: rows[at].mentions, "How many participants drew it."),
+        Column("Out of", lambda at: rows[at].holders, "How many maps have both concepts."),
+        Column("Positive", lambda at: rows[at].positive),
+        Column("Negative", lambda at: rows[at].negative),
+        Column(
+            "Signs conflict",
+            lambda at: "Yes" if rows[at].conflict else "",
+            "Some drew it positive and some negative.",
+            chip=lambda at: CONFLICT if rows[at].conflict else None,
+        ),
+    ]
+    if own := {key: edit.edited for key, edit in edits.items() if edit.sets_weight}:
+        weights = {key: link.weight if link else 0.0 for key, link in own.items()}
+        columns.append(Column("Your edit", lambda at: weights.get(keys[at], math.nan), signed=True))
+    return columns
+
+
 class Links(AggregatePane):
     invitation = "Aggregate the maps to see how many people stand behind each link."
     symbol = "format-list-bulleted"
@@ -35,32 +59,8 @@ class Links(AggregatePane):
         )
 
     def _show(self, evidence: Evidence, saved: SavedAggregate) -> None:
-        links, edits = evidence.links, evidence.edits
-        keys = evidence.conflicts if self._conflicts.isChecked() else list(links)
-        rows = [links[key] for key in keys]
-        columns = [
-            Column("Cause", lambda at: rows[at].source),
-            Column("Effect", lambda at: rows[at].target),
-            Column(
-                "Weight", lambda at: rows[at].weight, signed=True, heat=lambda at: rows[at].weight
-            ),
-            Column("Drawn by", lambda at: rows[at].mentions, "How many participants drew it."),
-            Column("Out of", lambda at: rows[at].holders, "How many maps have both concepts."),
-            Column("Positive", lambda at: rows[at].positive),
-            Column("Negative", lambda at: rows[at].negative),
-            Column(
-                "Signs conflict",
-                lambda at: "Yes" if rows[at].conflict else "",
-                "Some drew it positive and some negative.",
-                chip=lambda at: CONFLICT if rows[at].conflict else None,
-            ),
-        ]
-        if own := {key: edit.edited for key, edit in edits.items() if edit.sets_weight}:
-            weights = {key: link.weight if link else 0.0 for key, link in own.items()}
-            columns.append(
-                Column("Your edit", lambda at: weights.get(keys[at], math.nan), signed=True)
-            )
-        self._table.show_columns(columns, keys)
+        keys = evidence.conflicts if self._conflicts.isChecked() else list(evidence.links)
+        self._table.show_columns(support_columns(evidence, keys), keys)
         self._rule.setText(f"{count(len(keys), 'link')}. {saved.computed.notes}.")
         self._follow_selection()
         self.state.show_content()

@@ -69,6 +69,16 @@ class Collapses(StudyPane):
         self._detail.setText("".join(map(_explained, chosen)))
 
 
+def accumulation_chart(new: Accumulation) -> Chart:
+    maps = np.arange(1, len(new.expected) + 1)
+    marks = [
+        Line(maps, new.expected, name="Mean over all orders"),
+        Points(maps, new.as_listed, name="In the order listed", colour=1),
+    ]
+    x, y = Axis("Maps so far", whole=True), Axis("New concepts", low=0)
+    return Chart("New concepts with each map", x, y, marks if len(maps) else ())
+
+
 class NewConcepts(StudyPane):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
@@ -80,23 +90,11 @@ class NewConcepts(StudyPane):
         self.job.start(lambda monitor: accumulation(study_of(project, monitor)), self._show)
 
     def _show(self, new: Accumulation) -> None:
-        maps = np.arange(1, len(new.expected) + 1)
-        marks = [
-            Line(maps, new.expected, name="Mean over all orders"),
-            Points(maps, new.as_listed, name="In the order listed", colour=1),
-        ]
-        self._plot.show_chart(
-            Chart(
-                "New concepts with each map",
-                Axis("Maps so far", whole=True),
-                Axis("New concepts", low=0),
-                marks if len(maps) else (),
-            )
-        )
+        self._plot.show_chart(accumulation_chart(new))
         self._reading.setText(
             f"The last map adds {new.expected[-1]:.1f} concepts on average. Once that is near 0, "
             "more participants would bring little that is new."
-            if len(maps) > 1
+            if len(new.expected) > 1
             else ""
         )
         self.state.show_content()

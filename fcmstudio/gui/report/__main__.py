@@ -1,0 +1,3 @@
+from .painter import serve
+
+serve()

@@ -1,0 +1,73 @@
+"""Asking for a report's title and choices, and writing it in a job."""
+
+from functools import partial
+from pathlib import Path
+
+import msgspec
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QCheckBox, QDialog, QLineEdit
+
+from ...formats.report import FORMATS, ReportSettings, write_report
+from .. import dialogs
+from ..preferences import preferences
+from ..studio import Studio
+from ..widgets import SettingsForm, button, column, label, named, row, run_with_progress
+
+
+def _remembered() -> ReportSettings:
+    try:
+        return msgspec.json.decode(str(preferences().value("report", "{}")), type=ReportSettings)
+    except msgspec.DecodeError:
+        return ReportSettings()
+
+
+def _announce(studio: Studio, path: Path, show: bool, _: object) -> None:
+    studio.notify(f"Wrote “{path.name}”.")
+    if show:
+        QDesktopServices.openUrl(QUrl.fromLocalFile(path.absolute()))
+
+
+class ReportDialog(QDialog):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio.window)
+        self.setObjectName("report_dialog")
+        self.setWindowTitle("Write report")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setMinimumWidth(500)
+        self._studio, document = studio, studio.document
+        file = document.path or document.source
+        title = file.stem if file else document.map.name if document.entry else "Models"
+        self._title = named(QLineEdit(title), "report_title", "Title")
+        omitted = () if document.project.study.participants else ("participants",)
+        self._form = SettingsForm(_remembered(), True, omitted)
+        self._form.basic.insertRow(0, label("Title", "muted"), self._title)
+        self._show = named(QCheckBox("Open when written"), "open_report")
+        self._show.setChecked(bool(preferences().value("open_report", True, bool)))
+        about = label(
+            "The report covers this project's maps, experts, scenarios, study and models, and "
+            "ends with the methods. Names and notes appear as you wrote them.",
+            wrap=True,
+        )
+        save = button("Save…", self._save, primary=True, name="save_report")
+        buttons = row(self._show, None, button("Cancel", self.reject), save)
+        self.setLayout(column(about, self._form, buttons, margin=16, spacing=12))
+        save.setDefault(True)
+        self._title.setFocus()
+
+    def _save(self) -> None:
+        settings, title = self._form.settings, self._title.text().strip()
+        kinds = {FORMATS[settings.format]: [f".{settings.format}"]}
+        path = dialogs.choose_save(self, "Write report", title or "Report", kinds)
+        if path is None:
+            return
+        preferences().setValue("report", msgspec.json.encode(settings).decode())
+        preferences().setValue("open_report", self._show.isChecked())
+        project, chosen = self._studio.document.project, msgspec.structs.asdict(settings)
+        run_with_progress(
+            self._studio.window,
+            f"Writing {path.name}",
+            lambda monitor: write_report(project, path, title, monitor=monitor, **chosen),
+            partial(_announce, self._studio, path, self._show.isChecked()),
+        )
+        self.accept()

@@ -1,0 +1,122 @@
+"""The chapter on one map: its picture, concepts and links, its run and its structure."""
+
+import math
+from typing import cast
+
+from ...engine.analysis import CONCEPT_METRICS
+from ...engine.maps import CognitiveMap, Outcome, one_equilibrium, simulate
+from ...engine.maps.layout import with_all_placed
+from ...engine.monitor import Monitor
+from ...engine.phrases import count
+from ...formats.report import ReportSettings
+from ...project import MapEntry
+from ..drawing import MapFigure
+from ..panels.analysis.report import Table, concept_table, largest_first
+from ..panels.analysis.structure import measure, structure_report
+from ..plots import Chart
+from ..run_charts import history_chart
+from ..text import number
+from ..widgets import Column
+from .experts import experts_section
+from .paper import Paper
+from .scenarios import scenarios_section
+
+_MOST_DRAWN_LINKS = 3_000
+
+
+def map_chapter(paper: Paper, entry: MapEntry, settings: ReportSettings, monitor: Monitor) -> None:
+    shown = entry.map
+    paper.heading(1, shown.name)
+    by = f" Its author is {shown.author}." if shown.author else ""
+    sizes = count(len(shown.concepts), "concept"), count(len(shown.links), "link")
+    paper.say(f"This map has {sizes[0]} and {sizes[1]}.{by}")
+    paper.say(shown.notes)
+    if not shown.concepts:
+        return
+    _picture(paper, shown, monitor.part(0, 0.1))
+    with paper.attempt("The run"):
+        _run(paper, entry, monitor.part(0.1, 0.15))
+    with paper.attempt("The structure"):
+        _structure(paper, entry, monitor.part(0.15, 0.3))
+    if entry.panel.votes:
+        with paper.attempt("The experts' agreement"):
+            experts_section(paper, entry, monitor.part(0.3, 0.35))
+    if entry.scenarios:
+        with paper.attempt("The scenarios"):
+            scenarios_section(paper, entry, settings, monitor.part(0.35, 1))
+    paper.heading(2, "Concepts and links")
+    _concepts(paper, shown)
+    _links(paper, shown)
+
+
+def _picture(paper: Paper, shown: CognitiveMap, monitor: Monitor) -> None:
+    caption = "The map. An arrow runs from cause to effect, and a wider one is stronger."
+    placed = with_all_placed(shown, monitor=monitor)
+    if len(shown.links) > _MOST_DRAWN_LINKS:
+        strongest = largest_first(shown.link_arrays.weights)[:_MOST_DRAWN_LINKS]
+        placed = placed.replace(links=tuple(shown.links[at] for at in strongest))
+        caption += f" Only the {_MOST_DRAWN_LINKS:,} strongest links are drawn."
+    paper.figure(caption, MapFigure(placed))
+
+
+def _run(paper: Paper, entry: MapEntry, monitor: Monitor) -> None:
+    paper.heading(2, "Baseline run")
+    run = simulate(entry.map, entry.dynamics, monitor=monitor)
+    starts = Column("Start", run.states[0])
+    if run.settled:
+        test = one_equilibrium(entry.map, entry.dynamics)
+        paper.say(f"{run.summary}. {test.summary if test else ''}".strip())
+        caption, columns = "Where each concept settles.", [Column("Equilibrium", run.final, "", 4)]
+    else:
+        paper.say(f"{run.summary}. This run has no equilibrium to report.", "warning")
+        caption = "Each concept's range at the end of the run. These are not equilibria."
+        columns = [Column("Lowest", run.span[0]), Column("Highest", run.span[1])]
+    paper.chart("Each concept's value at every step.", history_chart(run))
+    if run.outcome is not Outcome.DIVERGED:
+        table = concept_table(entry.map, range(len(run.final)), starts, *columns)
+        paper.table(caption, table.columns, len(table.keys))
+
+
+def _structure(paper: Paper, entry: MapEntry, monitor: Monitor) -> None:
+    paper.heading(2, "Structure")
+    pages = structure_report(*measure(entry, monitor), "centrality").pages
+    whole, concepts = cast(Table, pages["Whole map"]), cast(Table, pages["Concepts"])
+    paper.table("Indices of the whole map.", whole.columns, len(whole.keys))
+    if entry.map.links:
+        paper.chart("The concepts by centrality.", cast(Chart, pages["Chart"]))
+        paper.table("Each concept's measures, by centrality.", concepts.columns, len(concepts.keys))
+        meanings = (f"{each.label}: {each.formula}" for each in CONCEPT_METRICS.values())
+        paper.say(" ".join(meanings), "note")
+
+
+def _concepts(paper: Paper, shown: CognitiveMap) -> None:
+    concepts = shown.concepts
+    details = [
+        Column("Group", [each.group for each in concepts]),
+        Column("External", ["yes" * each.external for each in concepts]),
+        Column("Wanted", [("", "more", "less")[each.preferred] for each in concepts]),
+        Column("Units", [each.units for each in concepts]),
+        Column("Notes", [each.notes for each in concepts]),
+    ]
+    columns = [Column("Concept", shown.names), Column("Start", [c.initial for c in concepts])]
+    paper.table("The concepts.", [*columns, *details], len(concepts))
+
+
+def _links(paper: Paper, shown: CognitiveMap) -> None:
+    links = [shown.links[at] for at in largest_first(shown.link_arrays.weights)]
+
+    def estimated(row: int) -> str:
+        if (found := links[row].estimate) is None:
+            return ""
+        doubt = "" if found.determined else ", undetermined"
+        return f"{number(found.low)} to {number(found.high)}{doubt}"
+
+    columns = [
+        Column("Cause", lambda row: shown.concept(links[row].source).name),
+        Column("Effect", lambda row: shown.concept(links[row].target).name),
+        Column("Weight", lambda row: links[row].weight, signed=True),
+        Column("Learned interval", estimated),
+        Column("Confidence", lambda row: links[row].confidence or math.nan, signed=True),
+        Column("Notes", lambda row: links[row].notes),
+    ]
+    paper.table("The links, the strongest first.", columns, len(links))

@@ -1,0 +1,136 @@
+"""The section on a map's scenarios: compared, and then one by one."""
+
+from typing import cast
+
+import numpy as np
+
+from ...engine import analysis
+from ...engine.analysis.options import Sampling
+from ...engine.maps import Scenario
+from ...engine.monitor import Monitor
+from ...engine.phrases import count
+from ...formats.report import ReportSettings
+from ...project import MapEntry
+from ..panels.analysis.changes import scenario_report
+from ..panels.analysis.compare import comparison_report
+from ..panels.analysis.report import Report, Table, decimals_for
+from ..panels.analysis.uncertainty import draw_weights, signs_table, uncertainty_report
+from ..plots import Chart
+from ..widgets import Column
+from .paper import Paper
+
+_MOST_TARGET_COLUMNS = 5
+
+
+def has_uncertainty(entry: MapEntry, settings: ReportSettings) -> bool:
+    chosen = settings.uncertainty == "chosen" and entry.analysis.sampling != Sampling()
+    return bool(entry.scenarios) and (chosen or settings.uncertainty == "all")
+
+
+def _exact(value: float) -> str:
+    return f"{value:z.10g}".replace("-", "−")
+
+
+def levers(scenario: Scenario) -> list[str]:
+    """What a scenario does, in words."""
+    return [
+        *(f"holds “{name}” at {_exact(level)}" for name, level in scenario.hold.items()),
+        *(f"starts “{name}” at {_exact(level)}" for name, level in scenario.start.items()),
+        *(f"sets “{a}” → “{b}” to {_exact(weight)}" for (a, b), weight in scenario.links.items()),
+    ]
+
+
+def scenarios_section(
+    paper: Paper, entry: MapEntry, settings: ReportSettings, monitor: Monitor
+) -> None:
+    paper.heading(2, "Scenarios")
+    scenarios = [each.named(entry.map) for each in entry.scenarios]
+    paper.say("A change is a concept's equilibrium under the scenario, less that of the baseline.")
+    _comparison(paper, entry, monitor.part(0, 0.1))
+    results = analysis.run_scenarios(
+        entry.map, scenarios, entry.dynamics, monitor=monitor.part(0.1, 0.2)
+    )
+    steps = np.linspace(0.2, 1, len(results) + 1).tolist()
+    for result, start, end in zip(results, steps, steps[1:], strict=False):
+        paper.heading(3, result.scenario.name)
+        does = levers(result.scenario)
+        paper.say(f"This scenario {'; '.join(does) or 'changes nothing'}.")
+        if not does:
+            continue
+        what = "The change of each concept" if result.settled else "Each concept's range"
+        _add(paper, scenario_report(result, entry.dynamics), what, result.scenario)
+        if has_uncertainty(entry, settings):
+            with paper.attempt("Its uncertainty"):
+                _uncertainty(paper, entry, result.scenario, monitor.part(start, end))
+
+
+def _add(paper: Paper, report: Report, what: str, scenario: Scenario) -> None:
+    paper.say(report.message, report.tone or "plain")
+    caption, table = f"{what} under “{scenario.name}”.", cast(Table, report.pages["Table"])
+    paper.chart(caption, cast(Chart, report.pages["Chart"]))
+    # The outcome, which is the same in every row, goes in the caption.
+    outcome = [f" {each.text(0)}." for each in table.columns if each.title == "Outcome"]
+    columns = [each for each in table.columns if each.title != "Outcome"]
+    paper.table(caption + "".join(outcome), columns, len(table.keys))
+
+
+def _comparison(paper: Paper, entry: MapEntry, monitor: Monitor) -> None:
+    scenarios = [each.named(entry.map) for each in entry.scenarios if each.compared]
+    targets = entry.analysis.named_targets(entry.map)
+    if len(scenarios) < 2 or not targets:
+        return
+    compared = analysis.compare_scenarios(
+        entry.map, scenarios, targets, entry.dynamics, monitor=monitor
+    )
+    report = comparison_report(entry, compared)
+    if report.unsettled:
+        moving = count(len(report.unsettled), "scenario")
+        paper.say(f"{moving} cannot be ranked, for want of an equilibrium.", "warning")
+    elif compared.wanted.any():
+        paper.say(report.message)
+    if not compared.wanted.any():
+        paper.say("No target has a wanted direction, so the scenarios are not ranked.")
+    arrows = " An arrow shows the wanted direction." if compared.wanted.any() else ""
+    known = np.isfinite(compared.changes).any()
+    paper.chart(
+        f"The scenarios' effects on the targets.{arrows}" if known else "The targets' ranges.",
+        cast(Chart, report.pages["Heat map" if known and len(scenarios) > 8 else "Bars"]),
+    )
+    _, *columns = cast(Table, report.pages["Ranking"]).columns
+    if len(targets) <= _MOST_TARGET_COLUMNS and not report.unsettled:
+        changes = compared.changes[np.argsort(compared.ranks, kind="stable")]
+        decimals = decimals_for(changes)
+        columns += [
+            Column(name, values, "", decimals, True)
+            for name, values in zip(compared.targets, changes.T, strict=True)
+        ]
+    scored = (
+        " The score is the mean change of the targets in their wanted directions, and harms "
+        "counts the targets moved the wrong way."
+    )
+    paper.table(
+        f"The scenarios compared.{scored * bool(compared.ranking)}", columns, len(scenarios)
+    )
+
+
+def _uncertainty(paper: Paper, entry: MapEntry, scenario: Scenario, monitor: Monitor) -> None:
+    if entry.analysis.sampling.source == "experts" and not entry.panel.votes:
+        paper.say("There are no experts' answers to draw its uncertainty from.", "warning")
+        return
+    drawn = draw_weights(entry, scenario, monitor.part(0, 0.9))
+    report = uncertainty_report(drawn, entry)
+    if drawn.unsettled == 1:
+        paper.say(f"None of {count(drawn.samples, 'draw')} of the weights settled.", "warning")
+    else:
+        _add(paper, report, "The uncertainty of each change", scenario)
+    if drawn.nominal.settled:
+        checked = analysis.robustness(
+            entry.map, scenario, entry.dynamics, monitor=monitor.part(0.9, 1)
+        )
+        signs = signs_table(checked)
+        paper.table(
+            "Whether each change keeps its sign under other settings, counted over those that "
+            f"settle: {'; '.join(checked.results)}.",
+            signs.columns[:3],
+            len(signs.keys),
+        )
