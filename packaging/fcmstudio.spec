@@ -5,6 +5,7 @@ import shutil
 import sys
 from pathlib import Path
 
+from PyInstaller.depend.bindepend import get_imports
 from PyInstaller.utils.hooks import copy_metadata
 
 HERE = Path(SPECPATH)
@@ -49,17 +50,23 @@ analysis = Analysis(
     ],
 )
 
-# Qt plug-ins for embedded screens and rare image formats; translations; sample data.
+# Qt plug-ins for embedded screens and rare image formats; translations; sample data. Without its
+# GTK plug-in, Qt asks the desktop's portal for file dialogs and the theme.
 UNUSED = re.compile(
     r"PySide6/(Qt/)?(translations/|plugins/(egldeviceintegrations|generic|networkinformation|tls)/"
     r"|plugins/platforms/libq(eglfs|linuxfb|minimal|vkkhrdisplay|vnc)"
     r"|plugins/imageformats/(lib)?q(pdf|tga|tiff|wbmp|webp))"
-    r"|Qt6(EglFS|EglFs)|opengl32sw|sklearn/datasets/(data|descr|images)/"
+    r"|libqgtk3|Qt6(EglFS|EglFs)|opengl32sw|sklearn/datasets/(data|descr|images)/"
 )
 binaries, datas = (
     [entry for entry in table if not UNUSED.search(Path(entry[0]).as_posix())]
     for table in (analysis.binaries, analysis.datas)
 )
+if sys.platform == "linux":
+    # The system libraries that only those plug-ins brought in lie at the top of the folder.
+    ours = [entry for entry in binaries if not re.fullmatch(r"lib(?!python)[^/]*", entry[0])]
+    needed = {name for _, source, _ in ours for name, _ in get_imports(source)}
+    binaries = [entry for entry in binaries if entry in ours or entry[0] in needed]
 
 program = EXE(
     PYZ(analysis.pure),
