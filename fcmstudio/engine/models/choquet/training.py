@@ -43,8 +43,8 @@ def train(rows: TrainingRows, settings: ChoquetSettings, monitor: Monitor) -> tu
         final, curve = _learn(optima, None, settings, monitor.part(0.4, 1, "Training"))
     model = _model(family, optima, final)
     errors = _errors(optima, final)
-    warnings = _warnings(errors, survey, [optimum.error for optimum in optima])
-    return Fit(model, curve, (*warnings, *_notes(model, settings, rows.names))), warnings
+    warnings = _warnings(rows, errors, survey, [optimum.error for optimum in optima])
+    return Fit(model, curve, (*warnings, *_notes(rows, model, settings))), warnings
 
 
 def _validated(
@@ -184,21 +184,25 @@ def _evaluate(
         detail=lambda: Progress((0,), lambda _: model),
     )
     warnings = [
-        f"The given measure predicts {_target(k, len(measures))} worse than its mean does. "
+        f"The given measure predicts {_target(rows, k)} worse than its mean does. "
         "Check that the inputs and the target share one scale."
         for k in np.flatnonzero(squares.mean(axis=0) > rows.Y.var(axis=0)).tolist()
     ]
     return Fit(model, log.finish(), tuple(warnings)), warnings
 
 
-def _target(output: int, outputs: int) -> str:
-    return "the target" if outputs == 1 else f"target {output + 1}"
+def _target(rows: TrainingRows, output: int) -> str:
+    if rows.target_names:
+        return f"“{rows.target_names[output]}”"
+    return "the target" if rows.Y.shape[1] == 1 else f"target {output + 1}"
 
 
-def _warnings(errors: Floats, survey: Survey, optimal: Sequence[float]) -> list[str]:
+def _warnings(
+    rows: TrainingRows, errors: Floats, survey: Survey, optimal: Sequence[float]
+) -> list[str]:
     warnings = []
     for k, error in enumerate(errors):
-        target, variance = _target(k, len(errors)), survey.variance[k]
+        target, variance = _target(rows, k), survey.variance[k]
         if not variance:
             continue
         if CLEAR_GAIN * error > optimal[k] + _SLIGHT * variance:
@@ -217,11 +221,10 @@ def _warnings(errors: Floats, survey: Survey, optimal: Sequence[float]) -> list[
     return warnings
 
 
-def _notes(model: ChoquetModel, settings: ChoquetSettings, names: Sequence[str]) -> list[str]:
+def _notes(rows: TrainingRows, model: ChoquetModel, settings: ChoquetSettings) -> list[str]:
     notes = []
-    outputs = len(model.measures)
-    for k in range(outputs):
-        target = _target(k, outputs)
+    for k in range(len(model.measures)):
+        target = _target(rows, k)
         if model.scaling(k) == "target":
             notes.append(
                 f"The scale of {target} was fitted to that of the inputs: it is "
@@ -229,7 +232,7 @@ def _notes(model: ChoquetModel, settings: ChoquetSettings, names: Sequence[str])
             )
         elif model.scaling(k) == "all":
             turned = [
-                names[i] if names else f"input {i + 1}"
+                f"“{rows.names[i]}”" if rows.names else f"input {i + 1}"
                 for i in np.flatnonzero(model.input_unit[k] < 0).tolist()
             ]
             notes.append(

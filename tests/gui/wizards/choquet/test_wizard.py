@@ -104,3 +104,4 @@ def test_an_own_measure_is_scored_on_the_data(studio):
     soft_max, soft_min = saved(studio).scores.test.r2
     assert soft_max == pytest.approx(1)
     assert soft_min < 0.5
+    assert "predicts “Soft-min” worse" in saved(studio).notes[0]
