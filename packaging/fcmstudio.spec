@@ -50,8 +50,8 @@ analysis = Analysis(
     ],
 )
 
-# Qt plug-ins for embedded screens and rare image formats; translations; sample data. Without its
-# GTK plug-in, Qt asks the desktop's portal for file dialogs and the theme.
+# Qt plug-ins for embedded screens and rare image formats; translations; sample data. The GTK
+# plug-in would bring the builder's whole GTK, only to restyle the file dialogs.
 UNUSED = re.compile(
     r"PySide6/(Qt/)?(translations/|plugins/(egldeviceintegrations|generic|networkinformation|tls)/"
     r"|plugins/platforms/libq(eglfs|linuxfb|minimal|vkkhrdisplay|vnc)"
