@@ -14,6 +14,7 @@ from ...monitor import UNWATCHED, Monitor
 from . import network
 from .layout import checked_layout, parameter_count
 from .network import Network, Reals, design_of, pieces, saturating
+from .sharing import shared_map
 
 MOST_ROWS_A_CHUNK = 3_200
 #: Chunks are padded to a multiple of this many rows, so that every line starts on a cache line.
@@ -99,7 +100,7 @@ class ANFISCost:
         work = len(bells) * self._values_a_particle
         shares = 1 if work < _WORK_FOR_TWO else 2 if work < _WORK_FOR_FOUR else 4
         teams = [np.arange(first, len(bells), shares) for first in range(shares)]
-        list((pool.map if pool and shares > 1 else map)(add_up, teams))
+        shared_map(add_up, teams, pool)
         return sums * unit
 
     def unpack(self, parameters: Floats) -> tuple[Floats, Floats]:

@@ -42,9 +42,9 @@ def _libraries() -> Any:
 
 
 def fit_anfis(rows: TrainingRows, settings: ANFISSettings, monitor: Monitor) -> Fit:
+    others = max(1, min(_MOST_THREADS, os.cpu_count() or 1) - 1)
     # Our matrices are small: the library's own threads would only fight with ours.
-    threads = min(_MOST_THREADS, os.cpu_count() or 1)
-    with _libraries().limit(limits=1, user_api="blas"), ThreadPoolExecutor(threads) as pool:
+    with _libraries().limit(limits=1, user_api="blas"), ThreadPoolExecutor(others) as pool:
         monitor.progress(0, "Placing the bells")
         n_mf, data, input_scaling, target_scaling = _prepared(settings, rows, monitor)
         lower, upper = settings.bell_bounds(n_mf, *data.extremes())

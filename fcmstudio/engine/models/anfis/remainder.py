@@ -15,6 +15,7 @@ from .basis import Tick
 from .consequents import sigmoid
 from .network import Network, Reals, combinations, pieces, saturating
 from .scaling import Scaled
+from .sharing import shared_map
 
 #: A row that the plane is sure of keeps this weight, or its mistakes would count without bound.
 _LEAST_CURVATURE = 0.02
@@ -99,7 +100,7 @@ class BellCost:
         """One cost for each of ``bells`` (particles, 3, bells)."""
         most = min(len(bells) // 2, _CHUNK_VALUES // (self._terms * len(self._residuals)))
         parts = [bells[some].astype(np.float32) for some in pieces(len(bells), most)]
-        return np.concatenate(list(pool.map(self._costs, parts)))
+        return np.concatenate(shared_map(self._costs, parts, pool))
 
     def _costs(self, bells: Reals) -> Any:
         self._tick()

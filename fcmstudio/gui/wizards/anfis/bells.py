@@ -118,10 +118,14 @@ class LiveBells(LiveView):
 
     def begin(self, settings: Any, rows: SplitRows) -> None:
         self._histogram = cache(partial(histogram_of, rows))
+        self._drawn = np.zeros(0)
         self._grid.state.show_empty("Placing the bells…")
 
     def show_live(self, live: Live) -> None:
-        if isinstance(bells := live.detail, tuple):
+        bells = live.detail
+        # Most epochs leave the best as it was, and drawing takes time from the training.
+        if isinstance(bells, tuple) and not np.array_equal(shapes := np.hstack(bells), self._drawn):
+            self._drawn = shapes
             histogram = self._histogram
             self._grid.show_bells(bells, lambda place: bells_chart(histogram(place), bells[place]))
 
