@@ -19,7 +19,15 @@ def main() -> int:
     parser.add_argument(
         "--self-test", action="store_true", help="try every part in the real window, then exit"
     )
+    # A frozen build has no "python -m", so it starts itself to paint a report.
+    parser.add_argument("--paint-report", action="store_true", help=argparse.SUPPRESS)
     arguments = parser.parse_args()
+    if arguments.paint_report:
+        from fcmstudio.gui.report.painter import serve
+
+        gc.enable()
+        serve()
+        return 0
     if sys.platform == "linux" and not any(map(os.environ.get, _SCREEN_VARIABLES)):
         # Qt would abort, and blame its plug-ins.
         sys.exit("FCM Studio needs a screen, and DISPLAY is not set. On a server, use xvfb-run.")

@@ -27,6 +27,7 @@ import fcmstudio as fs
 
 from ..engine.models.contract import KINDS
 from ..formats.maps import FORMATS
+from ..formats.report import write_report
 from ..formats.table_export import write_table
 from .app import application, create_window
 from .drawing import MapFigure
@@ -91,7 +92,7 @@ class Checks:
         return (
             *(self.open_example, self.simulate, self.visit_workspaces, self.export_figures),
             *(self.exchange_files, self.train_models, self.learn_maps, self.save_project),
-            *(self.open_help, self.import_everything),
+            *(self.write_reports, self.open_help, self.import_everything),
         )
 
     def open_example(self) -> None:
@@ -186,6 +187,13 @@ class Checks:
         fs.save_project(self._document.project, path := self._folder / "project.fcmproj")
         _expect(fs.load_project(path) == self._document.project, "The project differs.")
 
+    def write_reports(self) -> None:
+        """Write a report as HTML and PDF"""
+        project = self._document.project
+        for kind, sign in (("html", b"</html>"), ("pdf", b"%%EOF")):
+            write_report(project, path := self._folder / f"report.{kind}")
+            _expect(path.read_bytes().rstrip().endswith(sign), f"{path.name} is incomplete.")
+
     def open_help(self) -> None:
         """Open Help"""
         window = show_help(self._studio)
@@ -200,7 +208,8 @@ class Checks:
     def import_everything(self) -> None:
         """Load every other part"""
         for module in pkgutil.walk_packages(fs.__path__, f"{fs.__name__}."):
-            importlib.import_module(module.name)
+            if not module.name.endswith(".__main__"):
+                importlib.import_module(module.name)
 
 
 class _Watch(logging.Handler):

@@ -21,7 +21,7 @@ WORKSPACE_PAGES = {
     "experts": "docs/experts.md",
     "analyse": "docs/analyse.md",
     "study": "docs/study.md",
-    "models": "docs/models.md",
+    "models": "docs/models.md#the-models-workspace",
 }
 #: The page for each part that has its own, by its object name.
 PART_PAGES = {
@@ -31,8 +31,8 @@ PART_PAGES = {
     "wizard_anfis": "docs/anfis.md",
     "wizard_mpfcm": "docs/mp-fcm.md",
     "wizard_choquet": "docs/choquet.md",
-    "wizard_hebbian": "docs/learning.md",
-    "wizard_series": "docs/learning.md",
+    "wizard_hebbian": "docs/learning.md#hebbian-learning",
+    "wizard_series": "docs/learning.md#map-from-time-series",
 }
 
 
@@ -66,8 +66,7 @@ def _titles(widget: QWidget) -> list[str]:
     if isinstance(widget, QTabWidget):
         return [widget.tabText(widget.currentIndex())]
     if widget.inherits("Wizard"):  # by name, since importing it is slow
-        kind = widget.objectName().removeprefix("wizard_")
-        return [cast("Wizard", widget).step.title if widget.isWindow() else kind]
+        return [cast("Wizard", widget).step.title]
     if isinstance(widget, QDockWidget):
         # The Analysis dock stacks its views, and the focus is mostly on the switches above them.
         shown = [each.currentWidget() for each in widget.findChildren(QStackedWidget)]
