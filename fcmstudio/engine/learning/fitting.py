@@ -35,13 +35,21 @@ class WeightFit:
     """Fits the weights between ``low`` and ``high`` on the first ``count`` steps."""
 
     def __init__(
-        self, steps: Steps, count: int, dynamics: Dynamics, low: Floats, high: Floats
+        self,
+        steps: Steps,
+        count: int,
+        dynamics: Dynamics,
+        low: Floats,
+        high: Floats,
+        monitor: Monitor,
     ) -> None:
         self._steps, self._dynamics = steps._replace(arrivals=steps.arrivals[:count]), dynamics
-        sent, self._totals, self._gains = self._steps.regression(dynamics)
-        self._gaps = np.isnan(sent)
+        shape = len(self._steps.arrivals), len(low)
+        self._sent, self._gaps = np.empty(shape), np.empty(shape, dtype=bool)
+        # These two are read a concept at a time.
+        self._totals, self._gains = np.empty(shape, order="F"), np.empty(shape, order="F")
+        self._linearise(None, monitor)
         self._gapped = self._gaps.any(axis=0)
-        self._sent = np.where(self._gaps, 0, sent)
         self._doubled = 2.0 if dynamics.rule == "rescale" else 1.0
         self._low, self._high = low, high
         self.free: Bools = low < high
@@ -51,6 +59,14 @@ class WeightFit:
         #: How many steps each concept's causes were fitted on.
         self.rows: Ints = np.zeros(len(low), dtype=np.intp)
         self._targets = np.flatnonzero(self.free.any(axis=0)).tolist()
+
+    def _linearise(self, pilot: Floats | None, monitor: Monitor) -> None:
+        arrivals = self._steps.arrivals
+        for rows in np.array_split(np.arange(len(arrivals)), 1 + self._sent.size // _CHUNK_VALUES):
+            monitor.check()
+            part = self._steps._replace(arrivals=arrivals[rows])
+            sent, self._totals[rows], self._gains[rows] = part.regression(self._dynamics, pilot)
+            self._gaps[rows], self._sent[rows] = np.isnan(sent), np.nan_to_num(sent)
 
     def _problem(self, target: int) -> tuple[Floats, Floats]:
         """The sums that the free links must explain, and their gains, 0 where a cause has a gap."""
@@ -88,7 +104,7 @@ class WeightFit:
                 (moments,) = self._moments(target, [0, len(self._sent)], monitor)
                 bounds = self._low[free, target], self._high[free, target]
                 pilot[free, target] = moments.solve(_PILOT_PENALTY, *bounds, pilot[free, target])
-            _, self._totals, self._gains = self._steps.regression(self._dynamics, pilot)
+            self._linearise(pilot, monitor)
 
     def fit(self, monitor: Monitor) -> SeriesProgress:
         """Each concept's penalty is the one that best forecasts the last quarter of its steps."""
@@ -167,7 +183,8 @@ class WeightFit:
             inflations[target] = (1 + persistence) / (1 - persistence)
         if self._targets:
             # A concept that is not fitted is as noisy as the others, unless it moves less.
-            moves = np.diff(self._sent, axis=0, prepend=self._sent[:1]) / self._doubled
-            guess = np.minimum(np.nanmedian(variances), np.mean(moves**2, axis=0) / 2)
-            variances = np.where(np.isnan(variances), guess, variances)
+            usual = float(np.nanmedian(variances))
+            for concept in np.flatnonzero(np.isnan(variances)):
+                moves = np.diff(self._sent[:, concept]) / self._doubled
+                variances[concept] = min(usual, moves @ moves / 2 / len(self._sent))
         return np.fmax(variances, _LEAST_NOISE**2), inflations

@@ -143,17 +143,10 @@ def learn_map(
     blank = _blank_map(list(names), prior, external)
     steps = _steps(runs, blank.names)
     fitted = max(1, round((1 - chosen.test_share) * len(steps.arrivals)))
-    known = steps.values[: steps.arrivals[fitted - 1] + 1]
-    for name in np.array(blank.names)[np.isnan(known).all(axis=0)]:
-        raise InvalidValueError(f"“{name}” has no values in the rows to learn from.")
-    scaling = Scaling.none(len(blank.names))
-    if chosen.scale == "always" or (
-        chosen.scale == "auto" and in_real_units(steps.values, dynamics)
-    ):
-        scaling = centred_scaling(known, dynamics)
-    moves = np.diff(known, axis=0)[steps.arrivals[:fitted] - 1]
-    still = ~(np.abs(moves) > 0).any(axis=0) & (moves == 0).any(axis=0) & ~blank.external
-    steps = steps._replace(values=scaling.to_values(steps.values))
+    scaling = _scaling(steps, fitted, blank.names, dynamics, chosen.scale)
+    still = _never_move(steps, fitted, monitor) & ~blank.external
+    if scaling.changes_values:
+        steps = steps._replace(values=scaling.to_values(steps.values))
 
     held = blank.external | still
     low, high = link_bounds(
@@ -165,7 +158,7 @@ def learn_map(
         chosen.self_loops,
         np.flatnonzero(held).tolist(),
     )
-    fit = WeightFit(steps, fitted, dynamics, low, high)
+    fit = WeightFit(steps, fitted, dynamics, low, high, monitor)
     share = 0.65 if chosen.intervals else 0.9
     fit.straighten(monitor.part(0, share / 2))
     progress = fit.fit(monitor.part(share / 2, share))
@@ -244,6 +237,27 @@ def _steps(runs: Iterable[ArrayLike], names: Sequence[str]) -> Steps:
     limits.CELLS.check(int(lengths.sum()) * len(names), "The series")
     firsts = np.repeat(np.cumsum(lengths) - lengths, lengths)
     return Steps(np.vstack(arrays), firsts, np.flatnonzero(firsts != np.arange(len(firsts))))
+
+
+def _scaling(
+    steps: Steps, fitted: int, names: Sequence[str], dynamics: Dynamics, scale: str
+) -> Scaling:
+    known = steps.values[: steps.arrivals[fitted - 1] + 1]
+    for name in np.array(names)[np.isnan(known).all(axis=0)]:
+        raise InvalidValueError(f"“{name}” has no values in the rows to learn from.")
+    if scale == "always" or (scale == "auto" and in_real_units(steps.values, dynamics)):
+        return centred_scaling(known, dynamics)
+    return Scaling.none(len(names))
+
+
+def _never_move(steps: Steps, fitted: int, monitor: Monitor) -> Bools:
+    """The concepts that keep their value in every step for which it is known."""
+    arrivals, still = steps.arrivals[:fitted], []
+    for values in steps.values.T:
+        monitor.check()
+        moves = np.abs(values[arrivals] - values[arrivals - 1])
+        still.append(np.fmax.reduce(moves) == 0)
+    return np.array(still, dtype=bool)
 
 
 def _described(

@@ -162,17 +162,18 @@ def forecast(
         following: Floats = np.clip(pair[1].T, -LARGEST_VALUE, LARGEST_VALUE)
         return following
 
-    starts = np.maximum(steps.firsts[rows], rows[0] - 1)
-    free = filled.copy()
+    first = rows[0] - 1
+    starts = np.maximum(steps.firsts[rows], first)
+    free = filled[first:].copy()
     depths = rows - starts
     by_depth = np.argsort(depths, kind="stable")
     for together in np.split(rows[by_depth], np.flatnonzero(np.diff(depths[by_depth])) + 1):
         monitor.check()
-        free[together] = step(free[together - 1], together)
+        free[together - first] = step(free[together - first - 1], together)
     series = (
         steps.values[rows],
         step(filled[rows - 1], rows),
-        free[rows],
+        free[rows - first],
         filled[rows - 1],
         filled[starts],
     )

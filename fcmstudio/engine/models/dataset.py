@@ -123,6 +123,8 @@ def named_column(data: Columns, name: str) -> NDArray[Any]:
 def number_column(data: Columns, name: str) -> Floats:
     """A column as floats, with NaN for blanks."""
     column = named_column(data, name)
+    if column.dtype.kind in "Mm":
+        raise InvalidValueError(f"The column “{name}” holds dates where numbers are needed.")
     try:
         if column.dtype.kind in "UO":
             column = np.where(column == "", "nan", column)
@@ -192,6 +194,8 @@ def split_columns(
 ) -> SplitRows:
     """Leave out rows with blanks and split the rest. ``inputs`` defaults to all other columns."""
     names = list(data.keys())
+    if not all(isinstance(name, str) for name in names):
+        raise InvalidValueError("The columns' names must be text.")
 
     def spelled(chosen: str | Iterable[str]) -> tuple[str, ...]:
         chosen = [chosen] if isinstance(chosen, str) else chosen

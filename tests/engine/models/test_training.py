@@ -176,6 +176,11 @@ def test_bad_choices_are_explained(data, targets, inputs, classify, message):
         fs.train_model("mpfcm", data, targets, inputs, classify=classify)
 
 
+def test_dates_are_not_taken_for_numbers(data):
+    with pytest.raises(fs.InvalidValueError, match="holds dates"):
+        regression({**data, "a": np.datetime64("2020-01-01") + np.arange(100)})
+
+
 def test_one_row_and_one_class_are_explained(data):
     with pytest.raises(fs.InvalidValueError, match="at least 2 rows"):
         regression({"a": 1, "b": 2, "y": 3})

@@ -211,7 +211,8 @@ class MatchingStep(Step):
         else:
             lacking = len(names) - len(matches)
             self._notice.say(
-                f"{count(lacking, 'concept')} without a column will not learn." * bool(lacking)
+                f"{count(lacking, 'concept')} without a column: unknown in every pattern."
+                * bool(lacking)
             )
         self.changed.emit()
 

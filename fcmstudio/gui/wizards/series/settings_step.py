@@ -25,7 +25,7 @@ from .columns_step import SeriesColumnsStep
 _UNUSED = ("max_steps", "tolerance", "stop_on", "hold_drivers", "delay_hold")
 _SYMBOLS = {"?": "free", "+": "positive", "−": "negative", "×": "forbidden"}
 _TYPED = {**_SYMBOLS, "-": "negative", "x": "forbidden", **{rule: rule for rule in RANGES}}
-_SECONDS_A_MULTIPLICATION = 1.5e-10
+_SECONDS_A_MULTIPLICATION = 6e-11
 
 
 class SeriesSettingsStep(Step):
