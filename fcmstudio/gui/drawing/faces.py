@@ -17,6 +17,8 @@ from .labels import PILL_FONT, PILL_HEIGHT, VALUE_DROP, pill_width
 from .picture import Picture
 
 FADED = 0.27
+#: Results stay readable while one concept is selected to be changed.
+_FADED_WITH_VALUE = 0.5
 #: Compact faces that read well when small. The system's own comes last.
 _FAMILIES = ["Inter", "Segoe UI", "Helvetica Neue", "Noto Sans", "Liberation Sans", "Arial"]
 #: How far a pin or the selection's ring reaches beyond the card.
@@ -171,7 +173,7 @@ class Stamp(NamedTuple):
     x: float
     y: float
     scale: float
-    faded: bool = False
+    opacity: float = 1.0
 
 
 def card_stamps(picture: Picture, overlay: Overlay, cards: list[int]) -> Iterator[Stamp]:
@@ -189,10 +191,11 @@ def card_stamps(picture: Picture, overlay: Overlay, cards: list[int]) -> Iterato
         concept, colour = concepts[card], colours[card]
         pill, fill = _reading(overlay, concept.id, colour)
         face = Face(concept.name, colour, concept.external, selected, fill, picture.growth > 1.1)
-        yield Stamp(face, x, y, scale, faded)
+        opacity = (_FADED_WITH_VALUE if fill else FADED) if faded else 1.0
+        yield Stamp(face, x, y, scale, opacity)
         if pill:
             below = y + (card_for(concept.name).height / 2 + VALUE_DROP) * scale
-            values.append(Stamp(pill, x, below, scale, faded))
+            values.append(Stamp(pill, x, below, scale, opacity))
     yield from values
 
 

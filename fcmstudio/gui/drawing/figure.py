@@ -14,7 +14,7 @@ from ..figures import Look
 from ..overlay import Overlay
 from ..widgets import TableData
 from .diagram import Diagram, has_unplaced
-from .faces import FADED, card_stamps, label_stamps
+from .faces import card_stamps, label_stamps
 from .legend import Legend, legend_entries
 from .picture import Focus, Lens, Picture, growth_at
 from .strokes import Strokes
@@ -78,7 +78,7 @@ class MapFigure:
             painter.save()
             painter.translate(stamp.x * lens.zoom + lens.x, stamp.y * lens.zoom + lens.y)
             painter.scale(scale, scale)
-            painter.setOpacity(FADED if stamp.faded else 1)
+            painter.setOpacity(stamp.opacity)
             stamp.face.paint(painter, look.theme, 1.3)
             painter.restore()
         legend.paint(painter, look.theme, QPointF((lens.width - legend.width) / 2, lens.height))

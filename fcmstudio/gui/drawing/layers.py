@@ -54,6 +54,11 @@ class LinkLayer(QObject):
                     self._timer.start(_REST_MS)
         return self._image
 
+    def postpone(self) -> None:
+        """Leave the time to a view in motion."""
+        if self._sharpening:
+            self._timer.start(_REST_MS)
+
     def forget(self) -> None:
         self._timer.stop()
         self._key = self._sharpening = None
@@ -80,12 +85,17 @@ def smooth_painter(image: QImage) -> QPainter:
     return painter
 
 
+def has_dots(zoom: float) -> bool:
+    """Whether the grid's dots are far enough apart to help."""
+    return zoom >= 0.7
+
+
 def paper(lens: Lens, theme: Theme, dotted: bool) -> QImage:
-    """A blank image of the lens's size, with a grid of dots if they would not crowd."""
+    """A blank image of the lens's size."""
     image = QImage(math.ceil(lens.width), math.ceil(lens.height), QImage.Format.Format_RGB32)
     image.fill(theme.colour("paper"))
     step = _GRID * lens.zoom
-    if dotted and step >= 28:
+    if dotted:
         xs = np.arange(lens.x % step, lens.width, step).round().tolist()
         row = QPolygonF([QPointF(x, 0) for x in xs])
         with QPainter(image) as painter:
@@ -109,11 +119,11 @@ class Sprites:
         kept = self._kept if self._look == (theme, ratio) else {}
         self._kept, self._look = {}, (theme, ratio)
         zoom, left, top = lens[:3]
-        for face, x, y, scale, faded in stamps:
+        for face, x, y, scale, opacity in stamps:
             key = face, scale * zoom
             sprite = kept.get(key) or self._kept.get(key) or _sprite(*key, theme, ratio)
             self._kept[key] = sprite
-            painter.setOpacity(FADED if faded else 1)
+            painter.setOpacity(opacity)
             painter.drawImage(
                 round(x * zoom + left) - sprite.width() // 2,
                 round(y * zoom + top) - sprite.height() // 2,

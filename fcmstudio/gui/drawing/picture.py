@@ -9,7 +9,7 @@ import numpy as np
 from ...engine.arrays import Bools, Floats, Ints
 from ...engine.maps import LinkKey
 from ...engine.maps.layout.cards import FONT_SIZE
-from .curves import boxes, distances, link_curves
+from .curves import boxes, distances, lengths, link_curves, units
 from .diagram import MOST_LEGIBLE, Diagram, has_readings
 from .labels import PILL_HEIGHT, VALUE_DROP, Label, placed_labels
 
@@ -157,7 +157,24 @@ class Picture:
     def _curves_of(self, links: Ints | slice) -> Floats:
         diagram = self.diagram
         shapes = diagram.ends[links], diagram.bends[links], diagram.paired[links]
-        return link_curves(self.centres, self.sizes, self.scales, *shapes)
+        curves = link_curves(self.centres, self.sizes, self.scales, *shapes)
+        self._uncover_heads(curves, diagram.ends[links, 1])
+        return curves
+
+    def _uncover_heads(self, curves: Floats, targets: Ints) -> None:
+        """Stop links short where a card's value or pin would hide their arrowheads."""
+        readings, pinned = has_readings(self.diagram.overlay), self.diagram.map.external[targets]
+        if not (readings or pinned.any()):
+            return
+        scales, halves = self.scales[targets], self.diagram.sizes[targets] / 2
+        tips = (curves[:, 3] - self.centres[targets]) / scales[:, None]
+        under_value = readings & (np.abs(tips[:, 0]) < 27) & (tips[:, 1] > halves[:, 1])
+        under_pin = pinned & (lengths(tips + halves) < 13)
+        short_by = scales * np.where(under_value, VALUE_DROP + PILL_HEIGHT / 2, 9 * under_pin)
+        leg = curves[:, 2] - curves[:, 3]
+        back = units(leg) * np.minimum(short_by, 1.5 * lengths(leg))[:, None]
+        curves[:, 3] += back
+        curves[:, 2] += back * 2 / 3
 
     @cached_property
     def curves(self) -> Floats:

@@ -17,7 +17,7 @@ from ..overlay import Overlay
 from ..theme import Theme
 from .faces import Pill, Stamp, card_stamps, label_stamps
 from .labels import Label
-from .layers import AFFORDABLE, LinkLayer, Sprites, paint_blocks, paper, smooth_painter
+from .layers import AFFORDABLE, LinkLayer, Sprites, has_dots, paint_blocks, paper, smooth_painter
 from .picture import Lens, Picture, Target
 from .strokes import Strokes, line_scale, path_of, round_pen
 
@@ -26,7 +26,9 @@ _MOST_STRETCH = 1.6
 _REST_MS = 70
 #: A map with fewer concepts and links than this is painted afresh at every zoom.
 _BUSY = 120
-_SMALLEST_LETTERING = 4.5
+#: In pixels. Barely legible names are not worth the wait on hundreds of cards.
+_SMALLEST_LETTERING, _SMALLEST_IN_A_CROWD = 4.5, 8.0
+_CROWD = 300
 
 
 class Shown(NamedTuple):
@@ -64,6 +66,8 @@ class Renderer(QObject):
         self._lens = self._view = Lens(1, 0, 0, 0, 0)
         self._shown: Shown | None = None
         self._snapshot: QImage | None = None
+        #: Whether there is only blank paper beyond the snapshot.
+        self._holds_all = False
         self._rest = QTimer(self, singleShot=True, interval=_REST_MS)
         self._rest.timeout.connect(self._improve)
         self.link_layer.sharpened.connect(self._improve)
@@ -84,12 +88,17 @@ class Renderer(QObject):
         busy = len(diagram.keys) + len(diagram.centres) > _BUSY
         stretchable = only_moved and busy and 1 / _MOST_STRETCH < stretch < _MOST_STRETCH
         covered = self._place(lens).contains(QRectF(0, 0, lens.width, lens.height))
+        if not covered and only_moved and self._snapshot is not None and self._holds_all:
+            painter.fillRect(QRectF(0, 0, lens.width, lens.height), shown.theme.colour("paper"))
+            covered = True
         if not (covered and (stretch == 1 or (stretchable and self._snapshot is not None))):
             zoom, x, y, width, height = lens
             self._lens = Lens(
                 zoom, x + _MARGIN, y + _MARGIN, width + 2 * _MARGIN, height + 2 * _MARGIN
             )
             self._snapshot, stretch = None, 1
+        if moved:
+            self.link_layer.postpone()
         place = self._place(lens)
         painter.save()
         painter.scale(1 / shown.ratio, 1 / shown.ratio)
@@ -104,6 +113,9 @@ class Renderer(QObject):
                 self._snapshot = self._links(shown).copy()
                 with smooth_painter(self._snapshot) as above:
                     self._paint_above_links(above, shown)
+                corners = np.array(shown.picture.bounds())
+                dots = shown.dotted and has_dots(self._lens.zoom)
+                self._holds_all = not dots and bool(self._lens.sees(corners, corners, -60).all())
             if stretch != 1:
                 if moved or not self._rest.isActive():
                     self._rest.start()
@@ -124,7 +136,7 @@ class Renderer(QObject):
         return self.link_layer.image(
             (picture, lens, theme, ratio, len(still)),
             lambda: Strokes(picture, still, lens, theme, ratio),
-            lambda: paper(lens.times(ratio), theme, shown.dotted),
+            lambda: paper(lens.times(ratio), theme, shown.dotted and has_dots(lens.zoom)),
         )
 
     def _paint_above_links(self, painter: QPainter, shown: Shown) -> None:
@@ -134,7 +146,8 @@ class Renderer(QObject):
         cards = picture.card_order[fine.sees(*picture.card_boxes)[picture.card_order]]
         # Cards that have come forward may be large enough to read when the others are not.
         scales = np.where(picture.faded_cards | (not picture.forward), 1.3, picture.scales)
-        lettered = scales[cards] * zoom * FONT_SIZE >= _SMALLEST_LETTERING
+        smallest = _SMALLEST_LETTERING if len(cards) <= _CROWD else _SMALLEST_IN_A_CROWD
+        lettered = scales[cards] * zoom * FONT_SIZE >= smallest
         if not lettered.all():
             paint_blocks(painter, picture, cards[~lettered], fine, shown.theme)
         stamps = _stamps(picture, shown, cards[lettered].tolist(), zoom)
@@ -171,7 +184,7 @@ def _stamps(picture: Picture, shown: Shown, cards: list[int], zoom: float) -> It
     yield from card_stamps(picture, shown.overlay, [each for each in cards if each != card])
     if card is not None and card in cards:
         for stamp in card_stamps(picture, shown.overlay, [card]):
-            yield stamp._replace(faded=False)
+            yield stamp._replace(opacity=1.0)
     labelled = picture.label_scale * zoom * FONT_SIZE >= 1.3 * _SMALLEST_LETTERING
     if labelled:
         yield from label_stamps(picture)

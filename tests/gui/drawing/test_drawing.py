@@ -57,6 +57,13 @@ def test_links_end_at_the_borders_of_their_cards(growth):
         assert np.abs(picture.depth_outside(ends, curve[[0, 3]])).max() < 4
 
 
+def test_an_arrowhead_is_not_hidden_under_a_value():
+    upward = fs.CognitiveMap.from_matrix("AB", [[0, 1], [0, 0]])
+    upward = upward.with_positions({0: (0, 200), 1: (0, 0)})
+    picture = Picture(Diagram(upward, Overlay({1: 0.5})))
+    assert picture.depth_outside(1, picture.curves[0, 3]) > 12
+
+
 def test_opposite_links_part():
     curves = Picture(Diagram(lake(), Overlay())).curves
     for point in points_along(curves[[1]], np.linspace(0, 1, 9))[0]:
@@ -182,6 +189,18 @@ def test_a_stretched_frame_gives_way_to_a_true_one(preview):
     true = preview.grab().toImage()
     misses = [np.abs(pixels(each) - pixels(true)).mean() for each in (stretched, earlier)]
     assert misses[0] < misses[1] / 2
+
+
+@pytest.mark.parametrize("zoom", [1, 4])
+def test_a_long_pan_shows_what_a_fresh_frame_would(preview, zoom):
+    preview.show_map(lay_out(tangle(30, 0.01)))
+    preview.zoom_by(zoom)
+    for _ in range(6):
+        preview.pan_by(QPointF(50, 10))
+        slid = preview.grab().toImage()
+    preview.renderer.forget()
+    fresh = preview.grab().toImage()
+    assert np.abs(pixels(slid) - pixels(fresh)).mean() < 0.1
 
 
 def test_among_results_a_selection_wins_and_weights_keep_out_of_the_way():
