@@ -75,8 +75,8 @@ _ALL = (
         (
             "Grass feeds the fires that keep shrubs down. At slope 2, every start ends in the "
             "same even mix, with all three concepts at 0.5.",
-            "Open the Behaviour tab. In the lower plot the end states fork between slopes 2.5 and "
-            "3. Drag the Slope now line to 5, and the paths above split between two ends.",
+            "Open the Behaviour tab. In the lower plot the end states fork near slope 3. "
+            "Drag the Slope now line to 5, and the paths above split between two ends.",
             "At slope 5 the start decides. This one ends as grassland; start Grass at 0.1 and "
             "Shrubs at 0.9, and it ends as thicket.",
         ),
@@ -99,8 +99,8 @@ _ALL = (
         (
             "Two made-up experts rated 11 links in words. Open the Agreement tab: they differ on "
             "the sign of just one, Social media → Mood.",
-            "Click that link to see both votes. “Positive” and “very negative” nearly cancel, "
-            "which leaves a weight of −0.17.",
+            "Click that link, in the list or on the canvas, to see both votes. “Positive” and "
+            "“very negative” nearly cancel, which leaves a weight of −0.17.",
             "Give Expert 1 a credibility of 3. The Weights tab now offers +0.16 for that link; "
             "press Apply to map to take it.",
         ),
@@ -125,8 +125,8 @@ _ALL = (
         "Weather by Hebb’s rule",
         "Watch links grow from 24 days of weather.",
         (
-            "This map has no links yet. Press Next until Settings, set Epochs to 40, press Train, "
-            "and watch the canvas.",
+            "This map has no links yet. Press Next until Settings, choose the rule Basic Hebbian, "
+            "set Epochs to 40, press Train and watch the canvas.",
             "Concepts that rise together are now linked: Clouds and Rain raise each other, and "
             "both lower Sunshine.",
             "Open Recall and give Humidity a cue of 0.8. The map completes a day with much rain "
@@ -145,7 +145,7 @@ _ALL = (
             "The sample holds noisy measurements of a made-up lake. Press Next until Settings, "
             "then Train, and the links appear on the canvas.",
             "Press Open as a map, and compare it with “The true lake” in the Project list. All "
-            "eight true links are found, each within 0.05 of its weight.",
+            "eight true links are found, each within 0.05 of its weight. Noise adds a faint ninth.",
         ),
         "models",
         wizard="learn_series",
@@ -171,7 +171,7 @@ _ALL = (
         "Lake water: MP-FCM",
         "Train a cognitive map that predicts numbers.",
         (
-            "Press Next until Settings, then Train. R² on the test rows is above 0.85 for both "
+            "Press Next until Settings, then Train. R² on the test rows is above 0.95 for both "
             "Algae and Oxygen.",
             "Open Predict and raise Temperature: the model expects more algae and less oxygen. "
             "Network shows the links behind that.",

@@ -99,8 +99,8 @@ class Gallery(QScrollArea):
         self._turns.timeout.connect(self._draw_next)
         self._grid, self._columns = QGridLayout(), 0
         self._grid.setSpacing(_GAP)
-        self._cards = [_Card(example, self._turns) for example in EXAMPLES.values()]
-        for name, card in zip(EXAMPLES, self._cards, strict=True):
+        self.cards = [_Card(example, self._turns) for example in EXAMPLES.values()]
+        for name, card in zip(EXAMPLES, self.cards, strict=True):
             card.clicked.connect(partial(self._open, studio, name))
         content, layout = QWidget(), column((self._grid, 1))
         layout.addStretch(0)
@@ -115,18 +115,18 @@ class Gallery(QScrollArea):
     @property
     def drawn(self) -> bool:
         """Whether every thumbnail suits the present size, screen and theme."""
-        return not any(card.thumbnail.stale for card in self._cards)
+        return not any(card.thumbnail.stale for card in self.cards)
 
     def _draw_next(self) -> None:
         if self.drawn or not self.isVisible():
             self._turns.stop()
         else:
-            next(card.thumbnail for card in self._cards if card.thumbnail.stale).draw()
+            next(card.thumbnail for card in self.cards if card.thumbnail.stale).draw()
 
     def _arrange(self, columns: int) -> None:
         if columns != self._columns:
             self._columns = columns
-            for place, card in enumerate(self._cards):
+            for place, card in enumerate(self.cards):
                 self._grid.addWidget(card, *divmod(place, columns))
             for place in range(_MOST_COLUMNS):
                 self._grid.setColumnStretch(place, int(place < columns))
@@ -145,6 +145,6 @@ class Gallery(QScrollArea):
         }
         if event.key() not in moves or not isinstance(focused, _Card):
             super().keyPressEvent(event)
-        elif 0 <= (place := self._cards.index(focused) + moves[event.key()]) < len(self._cards):
-            self._cards[place].setFocus()
-            self.ensureWidgetVisible(self._cards[place], 0, 0)
+        elif 0 <= (place := self.cards.index(focused) + moves[event.key()]) < len(self.cards):
+            self.cards[place].setFocus()
+            self.ensureWidgetVisible(self.cards[place], 0, 0)

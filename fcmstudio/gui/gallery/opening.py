@@ -3,7 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtWidgets import QBoxLayout
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from ...examples import Example
 from ..shell.files import Files
@@ -30,6 +30,8 @@ def _show_project(studio: Studio, example: Example) -> None:
     studio.show_pane("canvas_page")
     if example.wizard:
         _open_wizard(studio, example)
+    else:
+        studio.find(QWidget, "canvas").setFocus()
 
 
 def _open_wizard(studio: Studio, example: Example) -> "Wizard":

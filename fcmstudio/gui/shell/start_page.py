@@ -1,6 +1,7 @@
 """The start page: new, open, recent files and examples."""
 
 from functools import partial
+from itertools import pairwise
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon, QShowEvent
@@ -64,8 +65,10 @@ class StartPage(Pane):
         if self._gallery is None:
             from ..gallery.cards import Gallery
 
-            self._gallery = Gallery(self.studio)
-            self._examples.addWidget(self._gallery, 1)
+            self._gallery = gallery = Gallery(self.studio)
+            self._examples.addWidget(gallery, 1)
+            for earlier, later in pairwise([self._recent, *gallery.cards]):
+                self.setTabOrder(earlier, later)
         super().showEvent(event)
 
     def refresh(self) -> None:
@@ -75,6 +78,7 @@ class StartPage(Pane):
             item.setToolTip(tooltip(str(path)))
             item.setData(Qt.ItemDataRole.UserRole, path)
         self._no_recent.setVisible(not self._recent.count())
+        self._recent.setEnabled(bool(self._recent.count()))  # or Tab would stop on nothing
 
     def _open_recent(self, item: QListWidgetItem) -> None:
         self._files.open([item.data(Qt.ItemDataRole.UserRole)])
