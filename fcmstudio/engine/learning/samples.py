@@ -61,6 +61,9 @@ SERIES_SAMPLES = (
         "Short runs", "60 made-up experiments on a lake, each from another start.", _short_runs, ()
     ),
     Sample(
-        "Monthly record", "15 made-up years of a lake, in real units and with gaps.", _monthly, ()
+        "Monthly record",
+        "15 made-up years of a lake, in real units and with gaps. Rain is external.",
+        _monthly,
+        (),
     ),
 )
