@@ -43,7 +43,7 @@ class Species:
         self.states = fs.simulate_many(mind, one_step, self.states).finals.copy()
         actions = [concept.name for concept in mind.concepts if concept.group == "Actions"]
         urges = self.states[:, [mind.index(action) for action in actions]]
-        return np.array(actions)[urges.argmax(axis=1)]
+        return np.array([actions[place] for place in urges.argmax(axis=1)])
 
     def move(self, actions: NDArray[np.str_], headings: Floats) -> None:
         paces = np.array([PACES[action] for action in actions])

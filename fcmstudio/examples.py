@@ -61,7 +61,8 @@ _ALL = (
         "Three agent minds, from senses to actions.",
         (
             "Press Run. With food near and no predator, the prey’s strongest action is Graze. "
-            "Click Predator near and set its start value to 1: Flee takes over.",
+            "Click Predator near, set its start value to 1, and click empty space to see the "
+            "whole map again: Flee takes over.",
             "Click Predator in the Project list and run it: Chase wins. Set Just fed to 1, and it "
             "would rather Rest.",
             "The Social agent chooses Approach while a friend is near. Set Stranger near to 1, "

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QFrame, QMenu, QWidget
 from fcmstudio.examples import EXAMPLES
 from fcmstudio.gui.shell.recent import recent_files
 from fcmstudio.gui.theme import themes
+from fcmstudio.gui.wizards.frame.wizard import Wizard
 
 from ...maps import farm
 from ..driving import (
@@ -133,3 +134,13 @@ def test_starting_on_a_file_loads_no_gallery():
     )
     command = [sys.executable, "-c", script, EXAMPLES["cycle"].path]
     assert subprocess.check_output(command, text=True).split() == ["map", "False"]
+
+
+def test_opening_an_example_again_starts_it_afresh(window, studio):
+    for name in ("weather", "weather", "lake"):
+        studio.trigger(f"example_{name}")
+        settle()
+        (wizard,) = window.findChildren(Wizard)
+        assert wizard.step.data.origin.sample.label == EXAMPLES[name].sample
+        assert len(notes(window)) == 1
+        click(named(wizard, "wizard_next"))

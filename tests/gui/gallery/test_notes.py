@@ -154,6 +154,8 @@ def follow_minds(reader):
         reader.open_map(mind)
         assert reader.strongest() == usual
         reader.set_start(sense, 1)
+        click(reader["canvas"].viewport(), QPoint(5, 5))
+        assert not reader.window.studio.selection.concepts
         assert reader.strongest() == changed
         reader.confirms(usual, sense, changed)
 
