@@ -82,7 +82,7 @@ def ensure_system_packages(programs: dict[str, str]) -> None:
         f"These system packages are needed: {' '.join(missing.values())}\nInstall them? [y/N] "
     )
     if prefix and not (sys.stdin.isatty() and input(question).lower().startswith("y")):
-        sys.exit(f"Run this, then try again: sudo {' '.join(install)}")
+        sys.exit(f"Run this, then try again: sudo apt-get update && sudo {' '.join(install)}")
     call(*prefix, "apt-get", "update")
     call(*prefix, *install, DEBIAN_FRONTEND="noninteractive")
 
