@@ -188,7 +188,8 @@ def _suggested(measured: Floats, own: Dynamics) -> tuple[Dynamics, str]:
     """The map's own dynamics if the data could have come from them."""
     if own.activation in INVERTIBLE and not in_real_units(measured, own):
         return own, ""
-    return Dynamics(activation="tanh"), (
+    # At slope 1, a strong link between scaled columns often needs a weight beyond 1.
+    return Dynamics(activation="tanh", slope=1.5), (
         "These values are not concept values under the map's own settings, "
         "so tanh is suggested: "
         "around each mean it lets a concept carry its value over."
