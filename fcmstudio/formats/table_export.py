@@ -23,6 +23,13 @@ _SEPARATORS = {".csv": ",", ".tsv": "\t", ".txt": "\t"}
 _EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_TEXT, _EXCEL_SHEET_NAME = 1_048_576, 16_384, 32_767, 31
 
 
+class _Exact(float):
+    """XlsxWriter formats numbers to 16 digits, and some need 17 to come back the same."""
+
+    def __format__(self, spec: str) -> str:
+        return repr(float(self)).removesuffix(".0")
+
+
 def write_table(
     path: PathLike, header: Sequence[Any], rows: Rows, *, monitor: Monitor = UNWATCHED
 ) -> None:
@@ -78,7 +85,7 @@ def write_row(sheet: Any, index: int, row: list[_Value], style: Any) -> None:
         if isinstance(value, bool):
             sheet.write_boolean(index, column, value, style)
         elif not isinstance(value, str):
-            sheet.write_number(index, column, value, style)
+            sheet.write_number(index, column, _Exact(value), style)
         elif len(value) > _EXCEL_TEXT:
             raise LimitError(
                 f"A workbook's cell holds at most {_EXCEL_TEXT:,} characters. Save this as CSV."

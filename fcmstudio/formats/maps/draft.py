@@ -18,6 +18,9 @@ NOWHERE: Cell = (None, None)
 #: Mental Modeler's strengths from before it used numbers.
 STRENGTHS = {"H+": 1.0, "M+": 0.62, "L+": 0.25, "L-": -0.25, "M-": -0.62, "H-": -1.0}
 
+#: The usual cells of a matrix that need no parsing.
+NO_LINK = frozenset(["", "0", "0.0", "0.00", "0,0", "0,00"])
+
 _MOST_REMARKS = 500
 _ROUNDING = 1e-9
 

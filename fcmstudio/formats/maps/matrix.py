@@ -11,13 +11,17 @@ from ...engine.monitor import Monitor
 from ...project import MapEntry
 from ..tables import Sheet, parse_number
 from ..text import clean_name, name_key
-from .draft import Cell, Draft, add_remark, quoted, strength
+from .draft import NO_LINK, Cell, Draft, add_remark, quoted, strength
 from .headings import concept_role, is_summary
-from .matrix_search import Corner, dotted, headings, pair_names, unlabelled_rows
+from .matrix_search import Corner, dotted, headings, is_numbering, pair_names, unlabelled_rows
 from .report import Area, ImportOptions, Reading, Remark
 
-_NO_LINK = frozenset(["", "0", "0.0", "0.00", "0,0", "0,00"])
 _ROWS_BESIDE = 1000
+
+
+def _could_be_weights(cells: Iterable[str]) -> bool:
+    filled = [cell for cell in cells if cell]
+    return not is_numbering(filled) and any(strength(cell) is not None for cell in filled)
 
 
 class MatrixReader:
@@ -177,11 +181,10 @@ class MatrixReader:
 
     def _has_numbers(self, row: int) -> bool:
         cells = self._sheet.rows[row][self._first :] if row < len(self._sheet.rows) else ()
-        return any(strength(cell) is not None for cell in cells if cell)
+        return _could_be_weights(cells)
 
     def _column_has_numbers(self, column: int, rows: Iterable[int]) -> bool:
-        cells = (self._cell(row, column) for row in rows)
-        return any(strength(cell) is not None for cell in cells if cell)
+        return _could_be_weights(self._cell(row, column) for row in rows)
 
     def _cell(self, row: int, column: int) -> str:
         return self._sheet.cell(row, column + self._shifts.get(row, 0))
@@ -203,7 +206,13 @@ class MatrixReader:
                 beside = beside or column > last
             elif role := concept_role(heading):
                 self._detail_columns[column] = role
-            elif beside or column < self._first or is_summary(heading) or 2 * numbers < len(cells):
+            elif (
+                beside
+                or column < self._first
+                or is_summary(heading)
+                or is_numbering(cells)
+                or 2 * numbers < len(cells)
+            ):
                 self._note(f"Left out the column {quoted(heading or cells[0])}.", header, column)
             elif not heading:
                 row = next(row for row in rows if self._cell(row, column))
@@ -263,7 +272,7 @@ class MatrixReader:
                 continue
             shift = self._shifts.get(row, 0)
             cells = enumerate(self._sheet.rows[row][shift:])
-            for at, text in [(at, text) for at, text in cells if text not in _NO_LINK]:
+            for at, text in [(at, text) for at, text in cells if text not in NO_LINK]:
                 if at in targets:
                     weight = draft.weight(text, source, targets[at], (row, at + shift))
                     draft.link(source, targets[at], weight or None, (row, at + shift))

@@ -90,7 +90,11 @@ def find_corner(sheet: Sheet, monitor: Monitor) -> Corner | None:
             names = list(headings(sheet, corner).values())
             distinct = set(names)
             shared = {name for name in distinct if last_row_of.get(_key(name), -1) > index}
-            if len(shared) > best_score and _is_header(names, shared, labels, index):
+            if (
+                len(shared) > best_score
+                and _is_header(names, shared, labels, index)
+                and not _is_among_weights(sheet, corner, shared)
+            ):
                 best, best_score = corner, len(shared)
     return best or _unlabelled(sheet, top)
 
@@ -145,12 +149,26 @@ def _is_header(names: list[str], shared: set[str], labels: dict[str, int], heade
     return not weights and 2 * len(shared) >= min(len(set(names)), below)
 
 
+def _is_among_weights(sheet: Sheet, corner: Corner, shared: set[str]) -> bool:
+    """Whether names such as 0 and 1 have numbers beside or above them, and so are weights too."""
+    if not shared <= {"-1", "0", "1"} or corner.labels is None:
+        return False
+    beside = sheet.cell(corner.header, corner.labels)
+    above = sheet.cell(corner.header - 1, corner.first_column)
+    return strength(beside) is not None or strength(above) is not None
+
+
 def _is_whole(text: str) -> bool:
     return text.removeprefix("-").isdecimal()
 
 
 def _is_extra(heading: str) -> bool:
     return bool(concept_role(heading)) or is_summary(heading)
+
+
+def is_numbering(cells: list[str]) -> bool:
+    """Whether the cells are 1, 2, 3 and so on."""
+    return len(cells) > 1 and all(cell == str(number) for number, cell in enumerate(cells, 1))
 
 
 def are_weights(cells: Iterable[str]) -> bool:
@@ -169,7 +187,7 @@ def _unlabelled(sheet: Sheet, top: list[tuple[int, Row]]) -> Corner | None:
             columns.pop(0)  # the corner
         if len(columns) < 2:
             continue
-        numbered = [row[at] for at in columns] == [str(at + 1) for at in range(len(columns))]
+        numbered = is_numbering([row[at] for at in columns])
         if strength(row[columns[0]]) is not None and not (numbered and is_widest):
             continue
         rows = unlabelled_rows(sheet, index, columns)

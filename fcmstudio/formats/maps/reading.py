@@ -23,7 +23,8 @@ from .mental_modeler import parse_json, read_mmp
 from .report import ImportOptions, Reading, Remark
 from .xml_trees import local_name, parse_xml
 
-SUFFIXES = (".mmp", ".graphml", *TABLE_SUFFIXES)
+_TREE_SUFFIXES = (".mmp", ".graphml")
+SUFFIXES = (*_TREE_SUFFIXES, *TABLE_SUFFIXES)
 
 Paths = PathLike | Iterable[PathLike]
 
@@ -32,7 +33,7 @@ _NO_MAP = (
     "a list of links has the columns Source, Target and Weight."
 )
 _XML_MAP = re.compile(r"<(\w+:)?(mentalmodeler|graphml)\b|<!ENTITY", re.IGNORECASE)
-_JSON = re.compile(r'[\s\ufeff]*\{\s*("|\}|$)')
+_JSON = re.compile(r'\{\s*("|\}|$)')
 _REMEDIES = {
     "scale": " If the weights are on another scale, rescale them (scale=).",
     "pair": ' Correct the name, or pair such rows and columns in order (unmatched="pair").',
@@ -163,12 +164,15 @@ def _examine(content: bytes, file: str, options: ImportOptions, monitor: Monitor
     parsing, building = monitor.part(0, 0.5), monitor.part(0.5, 1)
     if not content.startswith(WORKBOOK_SIGNATURES):
         encoding = encoding or encoding_of(content, file)
-        start = content[:20_000].decode(encoding, "ignore").lstrip("\ufeff \t\r\n")
+        # A leading tab is left, since it is a matrix's empty corner.
+        start = content[:20_000].decode(encoding, "ignore").lstrip("\ufeff \r\n")
+        if file.lower().endswith(_TREE_SUFFIXES):
+            start = start.lstrip()
         if _JSON.match(start):
             return [
                 read_mmp(parse_json(decoded(content, encoding, file), origin), origin, building)
             ]
-        marked = file.lower().endswith((".mmp", ".graphml")) or _XML_MAP.search(start)
+        marked = file.lower().endswith(_TREE_SUFFIXES) or _XML_MAP.search(start)
         if start.startswith("<") and marked:
             root = parse_xml(decoded(content, encoding, file), origin, parsing)
             if local_name(root).lower() == "mentalmodeler":
@@ -178,7 +182,7 @@ def _examine(content: bytes, file: str, options: ImportOptions, monitor: Monitor
             from .graphml import read_graphml
 
             return [read_graphml(root, origin, options, building)]
-        if file.lower().endswith((".mmp", ".graphml")) and start:
+        if file.lower().endswith(_TREE_SUFFIXES) and start:
             raise origin.error(
                 f"it should start as XML or JSON does, not with {quoted(start[:20])}."
             )

@@ -6,6 +6,7 @@ from pathlib import PurePath
 from ...engine.monitor import Monitor
 from ...engine.phrases import count
 from ..tables import Sheet
+from .bare_matrix import read_bare_matrix
 from .draft import add_remark, quoted
 from .edge_list import Columns, EdgeListReader, find_columns, guess_columns
 from .matrix import MatrixReader
@@ -27,7 +28,7 @@ def read_sheet(sheet: Sheet, options: ImportOptions, monitor: Monitor, name: str
     elif columns := columns or guess_columns(sheet):
         reading = EdgeListReader(sheet, columns, options).read(name, monitor.part(0.1, 1))
     else:
-        return Reading(sheet)
+        return read_bare_matrix(sheet, options, name, monitor.part(0.1, 1)) or Reading(sheet)
     if reading.area.rows:
         _list_rows_left_out(sheet, reading, monitor)
     return reading

@@ -143,7 +143,8 @@ def _find_separator(lines: list[str]) -> str:
         for parts in (line.split(None, 5)[:5] for line in filled if " " in line.strip())
     )
     scores = {separator: even_rows(separator) for separator in _SEPARATORS}
-    best = max(scores, key=scores.__getitem__)
+    # A matrix starts with its separator, after the empty corner.
+    best = max(scores, key=lambda each: (scores[each], any(f.startswith(each) for f in filled[:1])))
     if 2 * spaced >= len(filled) > 2 * scores[best]:
         return " "
     return best if scores[best] else ","

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 from statistics import median_high
 
 from ..text import name_key
@@ -12,6 +13,7 @@ from .dates import is_date
 from .sheet import Row
 
 _ROWS_SEARCHED = 40
+_WHOLE = re.compile(r"[0-9]{1,4}")
 _SUMMARY = re.compile(r"(grand|sub)?(totals?|sums?|summe|means?|averages?|gesamt)")
 
 
@@ -60,8 +62,11 @@ def find_outline(head: Sequence[Row], header: bool | None) -> Outline:
         width = len(set(row) - {""})
         if words and words >= values and _filled(row) > widest_data and 2 * _filled(row) >= usual:
             best = 0 if found is None else len(set(head[found]) - {""})
-            after_gap = index > 0 and not any(head[index - 1])
-            if width > best or (width == best and after_gap and not any(map(_starts_number, row))):
+            after_preamble = index > 0 and not any(head[index - 1])
+            after_preamble |= found is not None and head[found][0].startswith("# ")
+            if width > best or (
+                width == best and after_preamble and not any(map(_starts_number, row))
+            ):
                 found, first_data = index, None
         elif values and (not words or _filled(row) >= usual):
             first_data = index if first_data is None else first_data
@@ -94,10 +99,17 @@ def _names_columns(row: Row, rest: Sequence[Row], measured: frozenset[int]) -> b
     if not measured:
         repeated = any(a and a == b for each in rest for a, b in zip(row, each, strict=False))
         return not repeated
-    # pandas numbers unnamed columns from 0.
-    names = [cell for cell in row if cell]
-    counts_up = len(names) > 1 and names == [str(number) for number in range(len(names))]
-    return counts_up and all("." in each[-1] for each in rest[:10] if each)
+    # Years, or the numbers that pandas gives unnamed columns, count up above fractions.
+    numbers = [
+        int(row[at]) for at in sorted(measured) if at < len(row) and _WHOLE.fullmatch(row[at])
+    ]
+    counts_up = len(numbers) == len(measured) > 1 and all(b == a + 1 for a, b in pairwise(numbers))
+    last = max(measured)
+    return (
+        counts_up
+        and all("." in "".join(each[last : last + 1]) for each in rest[:10])
+        and bool(rest)
+    )
 
 
 def footer_length(rows: Sequence[Row], outline: Outline, first_rows: Sequence[Row]) -> int:

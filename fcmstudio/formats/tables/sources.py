@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")
 
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_MARKUP = re.compile(r"[\s\ufeff]*<(!doctype|!--|\?xml|(html|table|meta|head|body|div)[\s>])", re.I)
+_MARKUP = re.compile(
+    r"[ \r\n\ufeff]*<(!doctype|!--|\?xml|(html|table|meta|head|body|div)[\s>])", re.I
+)
 
 
 class Source(Protocol):

@@ -34,6 +34,9 @@ SPELLINGS = {
     "labels on the right": lines(*(",".join(r.split(",")[::-1]) for r in MATRIX.splitlines())),
     "codes before labels": lines("Code," + HEAD, "a," + RAIN, "b," + CROP, "c," + CAFE),
     "numbered rows": lines("No," + HEAD, "1," + RAIN, "2," + CROP, "3," + CAFE),
+    "numbers inside the names": lines(
+        "," + HEAD, ",,1,2,3", "Rain,1,0,0.8,0", "Crop yield,2,0,0,-0.45", "Café,3,0,0.2,0"
+    ),
     "totals": lines(
         HEAD + ",Outdegree", RAIN + ",0.8", CROP + ",0.45", CAFE + ",.2", "Total,0,1,2"
     ),
@@ -108,6 +111,8 @@ def test_details_beside_the_weights(tmp_path):
     ("text", "names"),
     [
         (",1,2,3\n1,0,1,0\n2,0,0,0\n3,0,0,0\n", ("1", "2", "3")),
+        ("0,1,0\n0,0,0\n0,0,0\n", ("C1", "C2", "C3")),
+        ("A B C\n0 1 0\n0 0 0\n0 0 0\n", ("A", "B", "C")),
         (",0,1\n0,0,1\n1,0,0\n", ("0", "1")),
         (",X1st,B\n1st,0,1\nB,0,0\n", ("1st", "B")),
         (",A,A,B\nA,0,1,0\nA,0,0,0\nB,0,0,0\n", ("A", "A 2", "B")),
@@ -123,6 +128,15 @@ def test_awkward_names(tmp_path, text, names):
     found = fs.read_map(saved(tmp_path, text))
     assert found.names == names
     assert links_of(found) == {names[:2]: 1}
+
+
+def test_weights_of_0_and_1_are_never_taken_for_names():
+    for number in range(2**9):
+        cells = f"{number:09b}"
+        text = "".join(",".join(cells[at : at + 3]) + "\n" for at in (0, 3, 6))
+        for header in ("", "A,B,C\n"):
+            (found,) = maps_from_text(header + text)
+            assert found.weights.ravel().tolist() == list(map(int, cells))
 
 
 def test_a_row_split_at_a_comma_in_its_name_is_mended(tmp_path):

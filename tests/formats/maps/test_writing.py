@@ -32,7 +32,7 @@ WAYS = [
 def map_of(names, seed=0):
     rng = np.random.default_rng(seed)
     shape = len(names), len(names)
-    weights = rng.uniform(-1, 1, shape).round(12) * (rng.random(shape) < 0.3)
+    weights = rng.uniform(-1, 1, shape) * (rng.random(shape) < 0.3)
     placed = {index: (200.0 * index + 5, 50.0) for index in range(len(names))}
     return fs.CognitiveMap.from_matrix(names, weights).with_positions(placed)
 

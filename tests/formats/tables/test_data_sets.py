@@ -50,6 +50,8 @@ def test_a_table_as_people_save_it(tmp_path, spelling):
         ("x,x,\n1,2,3\n", None, ("x", "x 2", "Column 3"), 1),
         ("level\n0,5\n1,25\n", None, ("level",), 2),
         ("x,y\nr1,1,2\nr2,3,4\n", None, ("Column 1", "x", "y"), 2),
+        ("id,2019,2020\na,1.5,2.5\nb,1,2.2\n", None, ("id", "2019", "2020"), 2),
+        ("# Fields, dry\nx,y\n1,2\n3,4\n", None, ("x", "y"), 2),
         ("5\n", None, ("Column 1",), 1),
         ("?,1,2\n3,4,5\n6,7,8\n", None, ("Column 1", "Column 2", "Column 3"), 3),
         ("1,2\nbad,3\n4,5\n6,7\n", None, ("Column 1", "Column 2"), 4),
