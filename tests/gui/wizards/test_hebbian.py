@@ -77,6 +77,7 @@ def test_a_file_is_learned_recalled_and_applied_in_one_step(studio, weather, mon
     click(named(wizard, "learn_apply"))
     assert np.array_equal(studio.document.map.weights, after)
     assert studio.document.undo_stack.count() == steps + 1
+    assert "3 patterns (weather.csv)" in studio.document.map.notes
     studio.trigger("undo")
     assert studio.document.map == weather
 

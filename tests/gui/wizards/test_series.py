@@ -20,6 +20,7 @@ def test_the_sample_is_forecast_and_opens_as_a_map(studio):
     click(named(wizard, "learn_new_map"))
     assert abs(studio.document.map.weight("Algae", "Oxygen") + 0.9) < 0.1
     assert all(link.estimate.determined for link in studio.document.map.links)
+    assert "Short runs, 300 rows in 60 runs" in studio.document.map.notes
     studio.trigger("undo")
     assert not studio.document.project.entries
 

@@ -8,8 +8,9 @@ import numpy as np
 from PySide6.QtGui import QHideEvent, QShowEvent
 
 from ....engine.arrays import Floats, Ints
-from ....engine.maps import LinkKey
+from ....engine.maps import CognitiveMap, LinkKey
 from ....engine.monitor import Monitor
+from ....engine.settings import Settings
 from ...overlay import Overlay
 from ...studio import Studio
 from .wizard import Wizard
@@ -54,6 +55,12 @@ def changed_weights(
         places = np.sort(np.argpartition(-change, _MOST_LIVE_LINKS)[:_MOST_LIVE_LINKS])
     keys = zip(sources[places].tolist(), targets[places].tolist(), strict=True)
     return dict(zip(keys, after[places].tolist(), strict=True))
+
+
+def with_provenance(cognitive_map: CognitiveMap, how: str, settings: Settings) -> CognitiveMap:
+    """Add a line to the map's notes on how its weights were learned, for readers and reports."""
+    chosen = "; ".join(f"{label}: {value}" for label, value in settings.in_effect())
+    return cognitive_map.replace(notes=f"{cognitive_map.notes}\n{how}. {chosen}.".strip())
 
 
 class MapWizard(Wizard):

@@ -245,6 +245,15 @@ class MatchingStep(Step):
             return len(self._data.table) if self._data else 0
         return len(self._patterns.typed_rows) if self._patterns.source == "typed" else 1
 
+    @property
+    def described(self) -> str:
+        """Such as "24 patterns (weather.csv)"."""
+        source = self._patterns.source
+        words = {"start": "the start values", "settled": "the settled state"}.get(source, "typed")
+        if source == "table" and self._data:
+            words = self._data.origin.source.label
+        return f"{count(self.pattern_count, 'pattern')} ({words})"
+
     def snapshot(self, entry: MapEntry) -> Callable[[Monitor], Floats]:
         """A function for a job, which gives (patterns, concepts)."""
         source, names = self._patterns.source, entry.map.names

@@ -16,7 +16,7 @@ from ...overlay import Overlay
 from ...plots import Axis, Chart, Line, Plot
 from ...studio import Studio
 from ...widgets import button, column
-from ..frame.map_wizard import MapWizard, Relay, changed_weights
+from ..frame.map_wizard import MapWizard, Relay, changed_weights, with_provenance
 from ..frame.train_step import TrainStep
 from ..library.launcher import open_beside_canvas
 from .patterns import MatchingStep, PatternsStep
@@ -68,6 +68,7 @@ class HebbianWizard(MapWizard):
         document = studio.document
         self._result: HebbianResult | None = None
         self._links: dict[LinkKey, float] = {}
+        self._patterns_used = ""
         patterns = PatternsStep(document)
         self._matching = MatchingStep(document, patterns)
         self._settings = HebbianSettingsStep(document, self._matching)
@@ -88,6 +89,7 @@ class HebbianWizard(MapWizard):
 
     def _begin(self) -> None:
         self.begin_on_map()
+        self._patterns_used = self._matching.described
         entry = self.studio.document.entry or MapEntry(CognitiveMap())
         patterns, outputs = self._matching.snapshot(entry), self._settings.outputs
         settings = msgspec.structs.asdict(self._settings.form.settings)
@@ -131,6 +133,11 @@ class HebbianWizard(MapWizard):
             )
         self.set_overlay(overlay)
 
+    def _noted(self, learned: CognitiveMap) -> CognitiveMap:
+        assert self._result is not None
+        how = f"Hebbian learning from {self._patterns_used}: {self._result.summary}"
+        return with_provenance(learned, how, self._result.settings)
+
     def _apply(self) -> None:
         """Only the learned weights go in, so edits made meanwhile stay."""
         assert self._result is not None
@@ -148,13 +155,13 @@ class HebbianWizard(MapWizard):
             for link in learned.links
             if link != before.link(link.key) and link.source in present and link.target in present
         }
-        changed = entry.with_map(entry.map.with_link_weights(weights))
+        changed = entry.with_map(self._noted(entry.map.with_link_weights(weights)))
         document.apply("Hebbian learning", document.project.with_entry(changed), show=entry.id)
         self.close()
 
     def _add_map(self) -> None:
         assert self._result is not None
-        learned = self._result.map.replace(name=f"{self._result.map.name} (learned)")
+        learned = self._noted(self._result.map.replace(name=f"{self._result.map.name} (learned)"))
         self.studio.document.add_maps(
             "Hebbian learning", [MapEntry(learned, dynamics=self._result.dynamics)]
         )

@@ -14,13 +14,14 @@ from ....engine.learning.regression import PENALTIES
 from ....engine.learning.samples import SERIES_SAMPLES
 from ....engine.maps import CognitiveMap
 from ....engine.monitor import Monitor
+from ....engine.phrases import count
 from ....project import MapEntry
 from ...overlay import Overlay
 from ...plots import Axis, Chart, HeatMap, Line, Plot
 from ...studio import Studio
 from ...widgets import button, column
 from ..frame.data_step import DataStep
-from ..frame.map_wizard import MapWizard, Relay, changed_weights
+from ..frame.map_wizard import MapWizard, Relay, changed_weights, with_provenance
 from ..frame.sources import Origin
 from ..frame.train_step import TrainStep
 from ..library.launcher import open_beside_canvas
@@ -142,6 +143,10 @@ class SeriesWizard(MapWizard):
     def _add_map(self) -> None:
         assert self._learned is not None and self._data.data is not None
         learned = self._learned.map.replace(name=f"{self._data.data.origin.stem} (learned)")
+        source, runs = self._data.data.origin.source.label, self._settings.timeline.runs
+        size = f"{count(sum(map(len, runs)), 'row')} in {count(len(runs), 'run')}"
+        how = f"Learned from time series ({source}, {size})"
+        learned = with_provenance(learned, how, self._settings.settings)
         self.studio.document.add_maps(
             "Learn a map", [MapEntry(learned, dynamics=self._learned.dynamics)]
         )
