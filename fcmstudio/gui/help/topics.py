@@ -26,6 +26,10 @@ WORKSPACE_PAGES = {
 #: The page for each part that has its own, by its object name.
 PART_PAGES = {
     "canvas_page": "docs/canvas.md",
+    "inspector": "docs/map.md#inspector",
+    "project": "docs/map.md#project",
+    "study_overview": "docs/study.md#compare",
+    "study_similarity": "docs/study.md#compare",
     "behaviour_page": "docs/map.md#teaching",
     "explain": "docs/map.md#teaching",
     "wizard_anfis": "docs/anfis.md",
@@ -48,8 +52,9 @@ class Topic(NamedTuple):
         if page is None:
             return HOME
         for title in self.titles:
-            words = re.compile(rf"\b{re.escape(title)}", re.IGNORECASE)
-            for finds in (words.fullmatch, words.match, words.search):
+            # A heading may cover several parts, as in "Compare and Impact".
+            heads = re.compile(rf"(^|, | and ){re.escape(title)}", re.IGNORECASE)
+            for finds in (heads.fullmatch, heads.search):
                 for section in page.sections[1:]:
                     if finds(section.title):
                         return f"{page.path}#{section.anchor}"
