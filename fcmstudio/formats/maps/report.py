@@ -50,10 +50,10 @@ class Remark(NamedTuple):
 
     @property
     def where(self) -> str:
-        """ "B3", "Row 3", or nothing."""
+        """ "B3", "row 3", or nothing."""
         if self.row is None:
             return ""
-        return f"Row {self.row + 1}" if self.column is None else address(self.row, self.column)
+        return f"row {self.row + 1}" if self.column is None else address(self.row, self.column)
 
 
 class Area(NamedTuple):

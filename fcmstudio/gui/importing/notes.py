@@ -21,7 +21,7 @@ def offer_notes(studio: Studio, readings: Sequence[Reading]) -> None:
     for earlier in studio.window.findChildren(_NotesButton):
         earlier.leave()
     notes = [
-        (source_name(reading), note.where, note.text)
+        f"{source_name(reading)}{f', {note.where}' * bool(note.where)}: {note.text}"
         for reading in readings
         for note in reading.notes
     ]
@@ -30,7 +30,7 @@ def offer_notes(studio: Studio, readings: Sequence[Reading]) -> None:
 
 
 class _NotesButton(QToolButton):
-    def __init__(self, studio: Studio, notes: list[tuple[str, str, str]]) -> None:
+    def __init__(self, studio: Studio, notes: list[str]) -> None:
         super().__init__()
         self._notes = notes
         self._names = {each.name for each in studio.document.project.maps}
@@ -54,10 +54,8 @@ class _NotesButton(QToolButton):
         dialog = named(QDialog(self.window()), "import_notes_dialog")
         dialog.setWindowTitle("What the import changed or left out")
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        sources, places, texts = zip(*self._notes, strict=True)
-        columns = [Column("Source", sources), Column("Cell", places), Column("Note", texts)]
         table = named(DataTable("Import notes"), "import_notes_table")
-        table.show_columns([each for each in columns if any(each.values)])
+        table.show_columns([Column("Changed or left out", self._notes)])
         close = button("Close", dialog.accept, primary=True)
         footer = row(label("Your files are unchanged.", "muted"), None, close)
         dialog.setLayout(column((table, 1), footer, margin=14))

@@ -62,13 +62,11 @@ class ReadingView(QWidget):
         kinds += ["Note"] * len(reading.notes)
         colours = ["error" if kind == "Problem" else "faint" for kind in kinds]
         table = self._remarks
-        table.show_columns(
-            [
-                Column("Kind", kinds, chip=colours.__getitem__),
-                Column("Cell", [each.where for each in self._listed]),
-                Column("What was found", [each.text for each in self._listed]),
-            ]
-        )
+        texts = [
+            f"{kind}{f' at {each.where}' * bool(each.where)}: {each.text}"
+            for kind, each in zip(kinds, self._listed, strict=True)
+        ]
+        table.show_columns([Column("Problems and notes", texts, chip=colours.__getitem__)])
         lines = min(len(kinds), _REMARKS_IN_SIGHT + 0.5) + 1.4
         table.setFixedHeight(round(lines * table.verticalHeader().defaultSectionSize()))
         table.setVisible(bool(kinds))

@@ -60,11 +60,7 @@ def test_what_was_left_out_is_listed(studio, bring, tmp_path):
     bring(saved(tmp_path, "<b>Title</b>\n\n" + MATRIX))
     click(named(studio.window, "import_notes"))
     table = named(studio.window, "import_notes_table")
-    assert [cell_text(table, 0, column) for column in range(3)] == [
-        "map.csv",
-        "A1",
-        "Left out the row that starts “<b>Title</b>”.",
-    ]
+    assert cell_text(table, 0, 0) == "map.csv, A1: Left out the row that starts “<b>Title</b>”."
     table.window().close()
 
 
@@ -93,7 +89,7 @@ def test_rescaling_and_swapping(studio, bring, tmp_path):
 def test_a_cell_can_be_corrected_without_touching_the_file(studio, bring, tmp_path):
     path = saved(tmp_path, MATRIX.replace("0.8", "O.8"))
     preview = bring(path)
-    assert cell_text(named(preview, "import_remarks"), 0, 1) == "C2"
+    assert cell_text(named(preview, "import_remarks"), 0, 0).startswith("Problem at C2: ")
     type_in_cell(named(preview, "import_grid"), 1, 2, "0.8")
     accept(preview)
     assert links_of(studio.document.map) == LINKS
