@@ -28,7 +28,6 @@ PART_PAGES = {
     "canvas_page": "docs/canvas.md",
     "inspector": "docs/map.md#inspector",
     "project": "docs/map.md#project",
-    "study_overview": "docs/study.md#compare",
     "study_similarity": "docs/study.md#compare",
     "behaviour_page": "docs/map.md#teaching",
     "explain": "docs/map.md#teaching",
