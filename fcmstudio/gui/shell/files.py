@@ -21,7 +21,6 @@ from .autosave import Autosave, claim_abandoned
 from .recent import forget_file, recent_files, remember_file
 
 _PROJECTS = {"FCM Studio project": [SUFFIX]}
-_MAP_SUFFIXES = [".mmp", ".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".graphml"]
 
 
 def _is_project(path: Path) -> bool:
@@ -71,7 +70,9 @@ class Files(QObject):
             self._studio.show_workspace("")
 
     def choose_and_open(self) -> None:
-        kinds = {"Projects and maps": [SUFFIX, *_MAP_SUFFIXES], **_PROJECTS}
+        from ...formats.maps import SUFFIXES
+
+        kinds = {"Projects and maps": [SUFFIX, *SUFFIXES], **_PROJECTS}
         self.open(dialogs.choose_files(self._window, "Open", kinds))
 
     def open(self, paths: Sequence[Path]) -> None:

@@ -173,7 +173,6 @@ class Workspaces(QObject):
             dock = self._docks[place.name]
             window.addDockWidget(_AREAS[place.area], dock)
             dock.setFloating(False)
-            dock.set_title(place.title)
             dock.setVisible(not place.closed)
             if place.tabbed:
                 window.tabifyDockWidget(self._docks[leading[-1].name], dock)
@@ -192,3 +191,5 @@ class Workspaces(QObject):
             window.restoreState(saved)
         for dock in set(self._docks.values()).difference(self.docks):
             dock.hide()
+        for place in places:
+            self._docks[place.name].set_title(place.title)

@@ -208,11 +208,13 @@ class MatrixTable(GridView):
         self._apply({(r, c): "" for rows, columns in self._blocks() for r in rows for c in columns})
 
     def _paste(self) -> None:
+        from ...formats.tables.cells import unguarded
+
         if block := self._selected_block():
             lines = csv.reader(io.StringIO(QGuiApplication.clipboard().text()), "excel-tab")
             self._apply(
                 {
-                    (row, column): text.strip()
+                    (row, column): unguarded(text.strip())
                     for row, line in enumerate(lines, block[0].start)
                     for column, text in enumerate(line or [""], block[1].start)
                 }

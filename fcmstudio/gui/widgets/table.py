@@ -151,12 +151,13 @@ class DataTable(GridView):
         self._fit()
 
     def _fit(self) -> None:
-        """Text columns share spare width. The widest shrinks, if that saves scrolling."""
+        """Spare width goes to text, cut text first. The widest shrinks to save scrolling."""
         widths = list(self._widths)
         spare = self.viewport().width() - sum(widths)
         if spare > 0:
-            for place in self._texts or range(len(widths)):
-                share = spare // len(self._texts or widths)
+            growing = [at for at in self._texts if widths[at] == _WIDEST] or self._texts
+            for place in growing or range(len(widths)):
+                share = spare // len(growing or widths)
                 widths[place] += share if self._texts else min(share, widths[place])
         elif self._texts:
             widest = max(self._texts, key=widths.__getitem__)
