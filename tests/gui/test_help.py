@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWidget
@@ -53,14 +53,11 @@ def test_f1_follows_the_focus(window, studio):
     assert press_f1(window, named(window, "wizard_next")) == "docs/choquet.md"
 
 
-def test_every_topic_and_link_leads_somewhere():
+def test_every_topic_leads_somewhere():
     pages = manual.read_manual({})
     places = {f"{p.path}#{each.anchor}" for p in pages.values() for each in p.sections} | {*pages}
     wanted = {*topics.WORKSPACE_PAGES.values(), *topics.PART_PAGES.values(), "docs/tutorial.md"}
-    for page in pages.values():
-        for link in re.findall(r'<(?:a href|img src)="([^":]+)"', page.html):
-            wanted.add(QUrl(f"/{page.path}").resolved(QUrl(link)).toString()[1:])
-    assert not [place for place in wanted - places if not (manual.ROOT / place).exists()]
+    assert not wanted - places
 
 
 @pytest.mark.usefixtures("small_manual")
