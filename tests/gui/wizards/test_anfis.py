@@ -124,6 +124,8 @@ def test_the_views_show_the_trained_model(studio, wizard):
         drawn = sorted((line for line in lines if line.dashed == dashed), key=lambda line: line.key)
         wanted = predictor.input_bells(initial=dashed)[0].memberships(lines[0].x)
         assert np.allclose([line.y for line in drawn], wanted)
+    live = sorted(marks(wizard, "live_bells_0", Line), key=lambda line: line.key)
+    assert np.allclose([line.y for line in live], wanted)
 
     page = open_tab(wizard, "Rules")
     click_cell(named(page, "rules_table"), 0, 1)
