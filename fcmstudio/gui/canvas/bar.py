@@ -8,8 +8,7 @@ from PySide6.QtWidgets import QCompleter, QLineEdit, QMenu, QSizePolicy, QToolBu
 from ...engine.phrases import count
 from ..text import tooltip
 from ..theme import icon
-from ..widgets import label, named, row
-from ..widgets.fields import Slider, complain
+from ..widgets import Slider, complain, label, named, row
 from .menus import add_commands
 from .sheet import Sheet
 

@@ -9,7 +9,7 @@ from ...engine.errors import FCMError
 from ...formats.files import write_bytes
 from .. import dialogs
 from ..preferences import preferences
-from ..widgets.basics import Banner, button, column, label, row
+from ..widgets import Banner, button, column, label, row
 from ..widgets.form import SettingsForm
 from ..widgets.progress import run_with_progress
 from .clipboard import copy_figure

@@ -12,7 +12,7 @@ from ..figures import add_figure_actions
 from ..selection import Selection
 from ..text import tooltip
 from ..theme import theme, themes
-from ..widgets.basics import popup, tool_button
+from ..widgets import popup, tool_button
 from .chart import Chart, HeatMap
 from .figure import ChartFigure
 from .geometry import Span, full_span

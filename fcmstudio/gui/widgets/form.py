@@ -10,8 +10,11 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
 from ...engine.errors import InvalidValueError
 from ...engine.settings import Field, Settings, fields
 from ..text import menu_text, tooltip
-from .basics import Fold, column, form_layout, label
-from .fields import Choice, NumberField, SliderField, TextField
+from .basics import label
+from .choice import Choice
+from .fields import NumberField, TextField
+from .layouts import Fold, column, form_layout
+from .sliders import SliderField
 
 S = TypeVar("S", bound=Settings)
 

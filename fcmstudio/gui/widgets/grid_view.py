@@ -24,8 +24,8 @@ from PySide6.QtWidgets import (
 )
 
 from ..theme import icon
-from .basics import popup
 from .fields import complain
+from .menus import popup
 from .table_export import TableData, copy_table, save_table
 
 Index = QModelIndex | QPersistentModelIndex

@@ -8,7 +8,9 @@ from PySide6.QtWidgets import QDialog, QProgressBar, QSizePolicy, QWidget
 from ...engine.monitor import Monitor
 from .. import dialogs
 from ..jobs import Job, Result, explain
-from .basics import Banner, button, column, label, row
+from .basics import button, label
+from .layouts import column, row
+from .notices import Banner
 
 _PATIENCE = 0.3
 

@@ -19,8 +19,7 @@ from ....project.analysis import SavedAnalysis
 from ...plots import Axis, Bars, Chart, Points
 from ...studio import Studio
 from ...text import number
-from ...widgets import Column, NumberField, button, label, row
-from ...widgets.basics import Tone
+from ...widgets import Column, NumberField, Tone, button, label, row
 from .changes import ranges_report, scenario_overlay
 from .levers import LevelSlider
 from .pickers import ConceptPicker

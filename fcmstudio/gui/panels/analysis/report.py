@@ -12,8 +12,7 @@ from ....engine.maps import CognitiveMap, Outcome, Scenario
 from ...overlay import Overlay
 from ...plots import Axis, Chart
 from ...text import number
-from ...widgets import Column, TableData
-from ...widgets.basics import Tone
+from ...widgets import Column, TableData, Tone
 
 OUTCOME_WORDS = {
     Outcome.FIXED_POINT: "settled",

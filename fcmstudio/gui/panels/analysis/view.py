@@ -16,8 +16,7 @@ from ...jobs import Job
 from ...pane import Pane
 from ...plots import Chart, Plot
 from ...studio import Studio
-from ...widgets import Banner, DataTable, EmptyState, JobBar, column, label, popup
-from ...widgets.basics import Action, Part
+from ...widgets import Action, Banner, DataTable, EmptyState, JobBar, Part, column, label, popup
 from .report import Report, Table
 from .session import Session
 

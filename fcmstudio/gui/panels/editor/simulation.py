@@ -16,8 +16,18 @@ from ...pane import Pane
 from ...run_charts import run_overlay
 from ...studio import Studio
 from ...theme import icon
-from ...widgets import Banner, EmptyState, JobBar, button, column, label, row, scrolled, tool_button
-from ...widgets.fields import Slider
+from ...widgets import (
+    Banner,
+    EmptyState,
+    JobBar,
+    Slider,
+    button,
+    column,
+    label,
+    row,
+    scrolled,
+    tool_button,
+)
 from .edits import set_on_concepts
 from .playback import Playback
 from .run_views import RunViews

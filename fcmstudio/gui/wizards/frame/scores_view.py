@@ -9,8 +9,18 @@ from ....engine.models.description import baseline_name, lead_over_baseline, sco
 from ....engine.models.training import outputs_on
 from ...plots import Chart, Plot
 from ...studio import Studio
-from ...widgets import Banner, Choice, Column, DataTable, EmptyState, JobBar, column, named, row
-from ...widgets.basics import Tone
+from ...widgets import (
+    Banner,
+    Choice,
+    Column,
+    DataTable,
+    EmptyState,
+    JobBar,
+    Tone,
+    column,
+    named,
+    row,
+)
 from .charts import confusion_chart, fit_charts
 from .data_step import decimals_for, sentences
 from .plugin import ResultView

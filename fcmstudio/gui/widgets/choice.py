@@ -1,0 +1,52 @@
+"""A drop-down list that reports only what the user chose."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QComboBox
+
+
+class Choice(QComboBox):
+    """A drop-down list of values, each with its words."""
+
+    #: Carries the value.
+    edited = Signal(object)
+
+    def __init__(self, options: Mapping[Any, str] | None = None) -> None:
+        super().__init__()
+        self._options: list[tuple[Any, str]] = []
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMaxVisibleItems(20)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(8)
+        self.show_options(options or {})
+        self.activated.connect(lambda: self.edited.emit(self.value))
+
+    @property
+    def value(self) -> Any:
+        """None while nothing is chosen."""
+        return self._options[self.currentIndex()][0] if self.currentIndex() >= 0 else None
+
+    def show_options(self, options: Mapping[Any, str] | Iterable[tuple[Any, str]]) -> None:
+        """Keeps the chosen value if it is still there, and otherwise takes the first."""
+        listed = list(options.items() if isinstance(options, Mapping) else options)
+        if listed != self._options:
+            chosen, self._options = self.value, listed
+            self.clear()
+            self.addItems([words for _, words in listed])
+            self.setCurrentIndex(max(0, self._place(chosen)) if listed else -1)
+
+    def show_value(self, value: Any) -> None:
+        self.setCurrentIndex(self._place(value))
+
+    def _place(self, value: Any) -> int:
+        return next((place for place, (each, _) in enumerate(self._options) if each == value), -1)
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 480))
+        super().showPopup()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling a pane must not change a setting

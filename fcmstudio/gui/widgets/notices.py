@@ -1,0 +1,91 @@
+"""What a pane says beside its content, or in place of it."""
+
+from typing import Literal
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QLabel, QLayout, QStackedWidget, QWidget
+
+from ..text import menu_text
+from ..theme import icon
+from .basics import Action, button, label, restyle
+from .layouts import column, holder, row
+
+Tone = Literal["info", "good", "warning", "error"]
+_TONE_ICONS = {
+    "info": ("information-outline", "accent"),
+    "good": ("check-circle-outline", "good"),
+    "warning": ("alert-outline", "warning"),
+    "error": ("alert-circle-outline", "error"),
+}
+
+
+class Banner(QFrame):
+    """A tinted notice, hidden while it has nothing to say."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._symbol, self._text = QLabel(), label(wrap=True)
+        self._symbol.setFixedWidth(18)
+        self._action: Action | None = None
+        self._button = button("", lambda: self._action and self._action())
+        self.setLayout(row(self._symbol, (self._text, 1), self._button, margin=7))
+        self.hide()
+
+    @property
+    def text(self) -> str:
+        return self._text.text()
+
+    def say(self, text: str, tone: Tone = "info", offer: tuple[str, Action] | None = None) -> None:
+        """``offer`` adds a button with that text and action."""
+        restyle(self, "banner", tone)
+        self._symbol.setPixmap(icon(*_TONE_ICONS[tone]).pixmap(18, 18))
+        self._text.setText(text)
+        self._action = offer[1] if offer else None
+        self._button.setText(menu_text(offer[0]) if offer else "")
+        self._button.setVisible(offer is not None)
+        self.setVisible(bool(text))
+
+    def clear(self) -> None:
+        self._text.clear()
+        self.hide()
+
+
+class EmptyState(QStackedWidget):
+    """Shows ``content``, or one sentence on what to do and the buttons that do it."""
+
+    def __init__(self, content: QWidget | QLayout, symbol: str = "") -> None:
+        super().__init__()
+        self._symbol_name = symbol
+        self._symbol = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
+        self._sentence = label(role="muted", wrap=True)
+        self._sentence.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._buttons = column(spacing=6)
+        self._offers: tuple[tuple[str, Action], ...] = ()
+        buttons = row(None, self._buttons, None)
+        empty = holder(column(None, self._symbol, self._sentence, buttons, None, margin=16))
+        self.addWidget(holder(content) if isinstance(content, QLayout) else content)
+        self.addWidget(empty)
+
+    @property
+    def is_empty(self) -> bool:
+        return self.currentIndex() == 1
+
+    def show_content(self) -> None:
+        self.setCurrentIndex(0)
+
+    def show_empty(self, sentence: str, *offers: tuple[str, Action]) -> None:
+        if self._symbol_name:
+            self._symbol.setPixmap(icon(self._symbol_name, "faint").pixmap(36, 36))
+        self._sentence.setText(sentence)
+        same = [text for text, _ in offers] == [text for text, _ in self._offers]
+        self._offers = offers
+        if not same:
+            while (item := self._buttons.takeAt(0)) and (old := item.widget()):
+                old.hide()
+                old.deleteLater()
+            for place, (text, _) in enumerate(offers):
+                self._buttons.addWidget(button(text, self._taker(place), primary=place == 0))
+        self.setCurrentIndex(1)
+
+    def _taker(self, place: int) -> Action:
+        return lambda: self._offers[place][1]()
