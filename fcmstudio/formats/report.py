@@ -57,7 +57,7 @@ class ReportSettings(Settings, frozen=True):
     ] = False
     rows: Annotated[
         int, Setting("Most rows", "A longer table is cut here, and says so.", 10, 200_000)
-    ] = 200
+    ] = 500
 
 
 class Request(msgspec.Struct):

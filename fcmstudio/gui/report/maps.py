@@ -1,10 +1,13 @@
 """The chapter on one map: its picture, concepts and links, its run and its structure."""
 
 import math
+from dataclasses import replace
 from typing import cast
 
+import numpy as np
+
 from ...engine.analysis import CONCEPT_METRICS
-from ...engine.maps import CognitiveMap, Outcome, one_equilibrium, simulate
+from ...engine.maps import CognitiveMap, Outcome, Run, one_equilibrium, simulate
 from ...engine.maps.layout import with_all_placed
 from ...engine.monitor import Monitor
 from ...engine.phrases import count
@@ -13,7 +16,7 @@ from ...project import MapEntry
 from ..drawing import MapFigure
 from ..panels.analysis.report import Table, concept_table, largest_first
 from ..panels.analysis.structure import measure, structure_report
-from ..plots import Chart
+from ..plots import Chart, Line
 from ..run_charts import history_chart
 from ..text import number
 from ..widgets import Column
@@ -22,6 +25,7 @@ from .paper import Paper
 from .scenarios import scenarios_section
 
 _MOST_DRAWN_LINKS = 3_000
+_MOST_NAMED_CURVES = 11
 
 
 def map_chapter(paper: Paper, entry: MapEntry, settings: ReportSettings, monitor: Monitor) -> None:
@@ -47,6 +51,7 @@ def map_chapter(paper: Paper, entry: MapEntry, settings: ReportSettings, monitor
     paper.heading(2, "Concepts and links")
     _concepts(paper, shown)
     _links(paper, shown)
+    paper.say("" if shown.links else "The map has no links.")
 
 
 def _picture(paper: Paper, shown: CognitiveMap, monitor: Monitor) -> None:
@@ -71,10 +76,24 @@ def _run(paper: Paper, entry: MapEntry, monitor: Monitor) -> None:
         paper.say(f"{run.summary}. This run has no equilibrium to report.", "warning")
         caption = "Each concept's range at the end of the run. These are not equilibria."
         columns = [Column("Lowest", run.span[0]), Column("Highest", run.span[1])]
-    paper.chart("Each concept's value at every step.", history_chart(run))
-    if run.outcome is not Outcome.DIVERGED:
-        table = concept_table(entry.map, range(len(run.final)), starts, *columns)
-        paper.table(caption, table.columns, len(table.keys))
+    _history(paper, run)
+    if run.outcome is Outcome.DIVERGED:
+        caption, columns = "Where each concept starts.", []
+    table = concept_table(entry.map, range(len(run.final)), starts, *columns)
+    paper.table(caption, table.columns, len(table.keys))
+
+
+def _history(paper: Paper, run: Run) -> None:
+    """Of many curves only a few are named, since nobody can match sixty colours to a legend."""
+    chart, caption = history_chart(run), "Each concept's value at every step."
+    if len(chart.marks) > _MOST_NAMED_CURVES:
+        marks = sorted(cast(list[Line], chart.marks), key=lambda line: float(np.ptp(line.y)))
+        rest, named = marks[:-_MOST_NAMED_CURVES], marks[-_MOST_NAMED_CURVES:]
+        marks = [replace(line, name="Others", colour="outline") for line in rest]
+        marks += [replace(line, colour=place) for place, line in enumerate(reversed(named))]
+        chart = replace(chart, marks=marks)
+        caption += f" The {_MOST_NAMED_CURVES} that move most are named."
+    paper.chart(caption, chart)
 
 
 def _structure(paper: Paper, entry: MapEntry, monitor: Monitor) -> None:
@@ -98,8 +117,8 @@ def _concepts(paper: Paper, shown: CognitiveMap) -> None:
         Column("Units", [each.units for each in concepts]),
         Column("Notes", [each.notes for each in concepts]),
     ]
-    columns = [Column("Concept", shown.names), Column("Start", [c.initial for c in concepts])]
-    paper.table("The concepts.", [*columns, *details], len(concepts))
+    if any(any(each.values) for each in details):
+        paper.table("The concepts.", [Column("Concept", shown.names), *details], len(concepts))
 
 
 def _links(paper: Paper, shown: CognitiveMap) -> None:

@@ -33,8 +33,9 @@ def models_chapter(paper: Paper, project: Project, monitor: Monitor) -> None:
             paper.say(verdict(model))
             paper.say(" ".join(model.notes), "warning")
             _scores(paper, model)
-            paper.facts(describe(model))
-            paper.chart("The loss during training.", loss_chart(model.curve))
+            settings = model.settings.in_effect() if model.scores else []  # these are in Methods
+            paper.facts(describe(model)[: -len(settings) or None])
+            paper.chart("The error as the model was fitted.", loss_chart(model.curve))
             for caption, chart in _learned(model):
                 paper.chart(caption, chart)
             paper.say(f"This script {'repeats the training' if model.scores else 'uses it'}:")

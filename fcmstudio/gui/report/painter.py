@@ -8,8 +8,10 @@ from PySide6.QtWidgets import QApplication
 from ...engine.errors import FCMError
 from ...engine.monitor import UNWATCHED, Monitor
 from ...formats.report import Request, Status
+from ..drawing.faces import font
 from .contents import compose
 from .pdf import pdf_bytes
+from .strips import NORMAL
 from .web import html_bytes
 
 
@@ -30,6 +32,7 @@ def _send(status: Status, content: bytes = b"") -> None:
 
 def serve() -> None:
     application = QApplication(sys.argv[:1])
+    application.setFont(font(13, NORMAL))  # the charts then match the maps and the text
     try:
         request = msgspec.json.decode(sys.stdin.buffer.read(), type=Request)
         content = report_bytes(

@@ -8,13 +8,14 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
+from PySide6.QtCore import QSizeF
 
 from ...engine.errors import FCMError
-from ..figures import Figure
+from ..figures import Figure, Look
 from ..plots import Bars, Chart, ChartFigure
 from ..widgets import Column
 
-_MOST_BARS = 25
+_MOST_BARS, _MOST_COLUMNS = 25, 5
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\ufffe\uffff]")
 
 
@@ -76,6 +77,14 @@ def _first_bars(chart: Chart, most: int) -> Chart:
     return replace(chart, y=axis, marks=marks)
 
 
+class _LowChart(ChartFigure):
+    """Curves take less height among text than in a figure that stands alone."""
+
+    def size(self, look: Look) -> QSizeF:
+        saved = 0.18 * look.width if self._chart.y.categories is None else 0
+        return super().size(look) - QSizeF(0, round(saved))
+
+
 @dataclass
 class Paper:
     """Numbers its headings, tables and figures as they are added."""
@@ -126,6 +135,13 @@ class Paper:
             )
         )
 
+    def wide_table(
+        self, caption: str, labels: Column, columns: Sequence[Column], length: int
+    ) -> None:
+        """As many tables as it takes for the columns to fit a page."""
+        for first in range(0, len(columns), _MOST_COLUMNS):
+            self.table(caption, [labels, *columns[first : first + _MOST_COLUMNS]], length)
+
     def figure(self, caption: str, figure: Figure) -> None:
         self.blocks.append(Illustration(self._next("Figure"), printable(caption), figure))
 
@@ -137,7 +153,7 @@ class Paper:
             chart = _first_bars(chart, most)
             caption += f" Only the first {most} of {rows:,} rows are shown."
         if chart.marks:
-            self.figure(caption, ChartFigure(chart))
+            self.figure(caption, _LowChart(chart))
 
     @contextmanager
     def attempt(self, what: str) -> Iterator[None]:

@@ -8,7 +8,7 @@ from PySide6.QtGui import QFontMetricsF, QPageSize, QPainter, QPdfWriter
 
 from ...engine.monitor import Monitor
 from ..drawing.faces import font
-from .paper import Heading, Paper
+from .paper import Heading, Paper, Paragraph
 from .strips import BOLD, NORMAL, Strip, Text, rule, strips_of
 
 _SIDE, _TOP, _BOTTOM = 72, 68, 84
@@ -71,6 +71,8 @@ def _pages(paper: Paper, width: float, room: float, monitor: Monitor) -> list[_P
         monitor.progress(done / len(paper.blocks))
         strips = strips_of(block, width, room)
         if isinstance(block, Heading):
+            if done and isinstance(paper.blocks[done - 1], Paragraph):  # it introduces nothing
+                body[-1] = body[-1]._replace(keep=False)
             body.append(Strip(_ABOVE_HEADING[block.level]))
             headings[id(strips[0])] = block.number
         body += strips

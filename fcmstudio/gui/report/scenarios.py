@@ -1,5 +1,6 @@
 """The section on a map's scenarios: compared, and then one by one."""
 
+from dataclasses import replace
 from typing import cast
 
 import numpy as np
@@ -19,7 +20,6 @@ from ..plots import Chart
 from ..widgets import Column
 from .paper import Paper
 
-_MOST_TARGET_COLUMNS = 5
 
 
 def has_uncertainty(entry: MapEntry, settings: ReportSettings) -> bool:
@@ -58,20 +58,23 @@ def scenarios_section(
         if not does:
             continue
         what = "The change of each concept" if result.settled else "Each concept's range"
-        _add(paper, scenario_report(result, entry.dynamics), what, result.scenario)
+        # The table lists the largest changes first, so those of no size can be cut off.
+        rows = int(np.count_nonzero(result.change))
+        _add(paper, scenario_report(result, entry.dynamics), what, result.scenario, rows)
         if has_uncertainty(entry, settings):
             with paper.attempt("Its uncertainty"):
                 _uncertainty(paper, entry, result.scenario, monitor.part(start, end))
 
 
-def _add(paper: Paper, report: Report, what: str, scenario: Scenario) -> None:
+def _add(paper: Paper, report: Report, what: str, scenario: Scenario, rows: int) -> None:
     paper.say(report.message, report.tone or "plain")
     caption, table = f"{what} under “{scenario.name}”.", cast(Table, report.pages["Table"])
     paper.chart(caption, cast(Chart, report.pages["Chart"]))
     # The outcome, which is the same in every row, goes in the caption.
     outcome = [f" {each.text(0)}." for each in table.columns if each.title == "Outcome"]
     columns = [each for each in table.columns if each.title != "Outcome"]
-    paper.table(caption + "".join(outcome), columns, len(table.keys))
+    unchanged = " The other concepts do not change." * (rows < len(table.keys))
+    paper.table(caption + "".join(outcome) + unchanged, columns, rows)
 
 
 def _comparison(paper: Paper, entry: MapEntry, monitor: Monitor) -> None:
@@ -85,10 +88,10 @@ def _comparison(paper: Paper, entry: MapEntry, monitor: Monitor) -> None:
     report = comparison_report(entry, compared)
     if report.unsettled:
         moving = count(len(report.unsettled), "scenario")
-        paper.say(f"{moving} cannot be ranked, for want of an equilibrium.", "warning")
+        paper.say(f"{moving} cannot be ranked, as a run did not settle.", "warning")
     elif compared.wanted.any():
         paper.say(report.message)
-    if not compared.wanted.any():
+    else:
         paper.say("No target has a wanted direction, so the scenarios are not ranked.")
     arrows = " An arrow shows the wanted direction." if compared.wanted.any() else ""
     known = np.isfinite(compared.changes).any()
@@ -97,20 +100,22 @@ def _comparison(paper: Paper, entry: MapEntry, monitor: Monitor) -> None:
         cast(Chart, report.pages["Heat map" if known and len(scenarios) > 8 else "Bars"]),
     )
     _, *columns = cast(Table, report.pages["Ranking"]).columns
-    if len(targets) <= _MOST_TARGET_COLUMNS and not report.unsettled:
-        changes = compared.changes[np.argsort(compared.ranks, kind="stable")]
-        decimals = decimals_for(changes)
-        columns += [
-            Column(name, values, "", decimals, True)
-            for name, values in zip(compared.targets, changes.T, strict=True)
-        ]
     scored = (
         " The score is the mean change of the targets in their wanted directions, and harms "
         "counts the targets moved the wrong way."
     )
-    paper.table(
-        f"The scenarios compared.{scored * bool(compared.ranking)}", columns, len(scenarios)
-    )
+    if compared.ranking or report.unsettled:
+        caption = f"The scenarios compared.{scored * bool(compared.ranking)}"
+        paper.table(caption, columns, len(scenarios))
+    if known:
+        decimals = decimals_for(compared.changes)
+        changes = [
+            Column(scenario.name, values, "", decimals, True)
+            for scenario, values in zip(scenarios, compared.changes, strict=True)
+        ]
+        paper.wide_table(
+            "The change of each target.", Column("Target", compared.targets), changes, len(targets)
+        )
 
 
 def _uncertainty(paper: Paper, entry: MapEntry, scenario: Scenario, monitor: Monitor) -> None:
@@ -122,7 +127,8 @@ def _uncertainty(paper: Paper, entry: MapEntry, scenario: Scenario, monitor: Mon
     if drawn.unsettled == 1:
         paper.say(f"None of {count(drawn.samples, 'draw')} of the weights settled.", "warning")
     else:
-        _add(paper, report, "The uncertainty of each change", scenario)
+        report = replace(report, message=f"With other weights: {report.message}")
+        _add(paper, report, "The uncertainty of each change", scenario, len(entry.map.concepts))
     if drawn.nominal.settled:
         checked = analysis.robustness(
             entry.map, scenario, entry.dynamics, monitor=monitor.part(0.9, 1)

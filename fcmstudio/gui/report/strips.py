@@ -22,7 +22,7 @@ from ..theme import LIGHT
 from .paper import Block, Heading, Illustration, Listing, Paragraph
 
 NORMAL, BOLD = QFont.Weight.Normal, QFont.Weight.DemiBold
-_PADDING = 6
+_PADDING, _MOST_SLACK = 8, 60
 _CELL, _SMALL, _BODY = 11, 11, 13
 _HEADINGS = {1: 22, 2: 16, 3: 13}
 #: A table of no more rows than this is not split between pages.
@@ -82,9 +82,11 @@ def strips_of(block: Block, width: float, height: float) -> list[Strip]:
             text = Text(f"{block.number}   {block.text}", font(_HEADINGS[block.level], BOLD), width)
             return [*text.strips(keep=True), Strip(6, keep=True)]
         case Paragraph():
-            return [*_paragraph(block, width), Strip(8, keep=block.text.endswith(":"))]
+            lines = [*_paragraph(block, width), Strip(8)]
+            introduces = len(lines) <= 5 and block.style in ("plain", "warning")
+            return [each._replace(keep=True) for each in lines] if introduces else lines
         case Listing():
-            return [Strip(6), *_table(block, width), Strip(14)]
+            return [Strip(6, keep=True), *_table(block, width), Strip(14)]
         case Illustration():
             return [*_figure(block, width, height), Strip(14)]
 
@@ -146,9 +148,10 @@ def _column_widths(listing: Listing, width: float) -> list[float]:
         least.append(min(max(words), width / 4) + 2 * _PADDING + 2)
         most.append(min(max(*map(plain, longest), bold(header)), width) + 2 * _PADDING + 2)
     low, high = np.array(least), np.maximum(most, least)
-    if low.sum() >= width or high.sum() <= width:
-        widths = low if low.sum() >= width else high
-        return list((widths * width / widths.sum()).tolist())
+    if low.sum() >= width:
+        return list((low * width / low.sum()).tolist())
+    if high.sum() <= width:
+        return list((high + min((width - high.sum()) / len(high), _MOST_SLACK)).tolist())
     # Short columns are satisfied first, so that only the long ones wrap.
     caps = np.arange(width)[:, None]
     options = np.clip(caps, low, high)
@@ -158,6 +161,7 @@ def _column_widths(listing: Listing, width: float) -> list[float]:
 def _table(listing: Listing, width: float) -> Iterator[Strip]:
     widths = _column_widths(listing, width) if listing.headers else [0.3 * width, 0.7 * width]
     lefts = (np.cumsum([0, *widths[:-1]]) + _PADDING).tolist()
+    right = sum(widths)
 
     def row(texts: list[str], heading: bool, keep: bool) -> Iterator[Strip]:
         face = font(_CELL, BOLD if heading else NORMAL)
@@ -169,11 +173,11 @@ def _table(listing: Listing, width: float) -> Iterator[Strip]:
 
         def paint(line: int, height: float, painter: QPainter) -> None:
             if heading:
-                painter.fillRect(QRectF(0, 0, width, height + 0.5), LIGHT.colour("window"))
+                painter.fillRect(QRectF(0, 0, right, height + 0.5), LIGHT.colour("window"))
             for cell, left in zip(cells, lefts, strict=True):
                 cell.paint(painter, line, left, 1)
             if line == lines - 1:
-                rule(painter, height, width, "faint" if heading else "border", 0.5)
+                rule(painter, height, right, "faint" if heading else "border", 0.5)
 
         for line in range(lines):
             last = line == lines - 1

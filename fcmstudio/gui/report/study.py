@@ -24,7 +24,6 @@ from .paper import Paper, sentence
 from .scenarios import levers
 
 _MOST_CHANGES = 12
-_GROUPS_ABREAST = 4
 
 
 def study_chapter(
@@ -34,6 +33,8 @@ def study_chapter(
     with paper.attempt("The study"):
         study = study_of(project, monitor)
         groups = f" in {count(len(study.groups), 'group')}" if study.groups else ""
+        if absent := len(project.study.participants) - len(study.participants):
+            groups += f", besides {absent:,} left out"
         paper.say(
             f"The study has {count(len(study.participants), 'participant')}{groups}. "
             f"After names are matched, their maps hold {count(len(study.names), 'concept')}."
@@ -79,12 +80,8 @@ def _groups(paper: Paper, study: Study, monitor: Monitor) -> None:
 
     summaries = summarise_groups(study, monitor=monitor)
     measures = Column("Measure", [each.label for each in MAP_METRICS.values()])
-    for first in range(0, len(summaries), _GROUPS_ABREAST):
-        paper.table(
-            "The structure of the participants' maps: mean ± standard deviation.",
-            [measures, *map(column, summaries[first : first + _GROUPS_ABREAST])],
-            len(MAP_METRICS),
-        )
+    caption = "The structure of the participants' maps: mean ± standard deviation."
+    paper.wide_table(caption, measures, [*map(column, summaries)], len(MAP_METRICS))
 
 
 def _names(paper: Paper, project: Project, study: Study) -> None:

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from ....engine import analysis
+from ....engine.analysis.levels import directions
 from ....engine.analysis.options import Sampling
 from ....engine.arrays import Floats
 from ....engine.maps import Scenario
@@ -130,7 +131,7 @@ def uncertainty_report(drawn: analysis.Uncertainty, entry: MapEntry) -> Report:
     if note:
         columns.append(Column("Outcome", [note] * len(widest)))
     table = concept_table(shown, everything, *columns)
-    doubtful = (drawn.low < 0) & (drawn.high > 0)
+    doubtful = directions(drawn.low, entry.dynamics) * directions(drawn.high, entry.dynamics) < 0
     bars = Bars(
         drawn.median[charted],
         low=drawn.low[charted],
@@ -158,7 +159,7 @@ def uncertainty_report(drawn: analysis.Uncertainty, entry: MapEntry) -> Report:
     pages: dict[str, Chart | Table] = {"Chart": chart, "Table": table}
     verdict = f"{doubtful[charted].sum():,} of {count(len(charted), 'effect')} could go either way."
     if not doubtful[charted].any():
-        verdict = "Every interval is on one side of zero."
+        verdict = "No interval crosses zero."
     if not note:
         return Report(pages, f"{draws}, all settled. {verdict}", overlay=overlay)
     unsettled = None if nominal.settled else [nominal.scenario]

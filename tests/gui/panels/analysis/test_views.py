@@ -271,7 +271,7 @@ def test_uncertainty_draws_from_the_experts_answers(studio, analyse):
         fs.MapEntry(linked("AB", AB=0.2)), fs.ExpertPanel.from_matrices(["A", "B"], terms)
     )
     view = analyse("uncertainty", entry.with_scenario(fs.Scenario(hold={"A": 1})))
-    assert "one side of zero" in words(view)
+    assert "No interval crosses zero" in words(view)
     choose(named(view, "source"), "From the experts")
     assert "1 of 1 effect could go either way" in words(view)
     assert rows(open_page(view, "Table"))[1]["Same sign, %"] == pytest.approx(66.7, abs=2)
