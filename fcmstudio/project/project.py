@@ -1,5 +1,6 @@
 """A project: its maps with all that belongs to each, its models, and its study."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from ..engine import limits
@@ -14,6 +15,16 @@ from .record import Record
 from .scenarios import SavedScenario
 from .study import SavedStudy
 
+#: The largest whole number that every reader of JSON keeps exactly.
+_LARGEST_ID = 2**53
+
+
+def _check_names(kind: str, names: list[str]) -> None:
+    """Things are asked for by name, so a namesake could never be reached."""
+    if len(set(names)) < len(names):
+        repeated = Counter(names).most_common(1)[0][0]
+        raise InvalidValueError(f"There is already a {kind} named “{repeated}”.")
+
 
 class MapEntry(Record, frozen=True):
     """A map with its settings, scenarios and opinions. ``id`` is given by the project."""
@@ -24,6 +35,12 @@ class MapEntry(Record, frozen=True):
     scenarios: tuple[SavedScenario, ...] = ()
     analysis: SavedAnalysis = SavedAnalysis()
     panel: SavedPanel = SavedPanel()
+
+    def __post_init__(self) -> None:
+        _check_names("scenario", [scenario.name for scenario in self.scenarios])
+        ids = self.id, *self.map.ids
+        if max(max(ids), -min(ids)) > _LARGEST_ID:
+            raise InvalidValueError(f"An id in the map “{self.map.name}” is past {_LARGEST_ID:,}.")
 
     def with_map(self, cognitive_map: CognitiveMap) -> "MapEntry":
         """Swap the map. A deleted concept leaves the scenarios and opinions too."""
@@ -70,6 +87,8 @@ class Project(Record, frozen=True):
         for kind, items in (("maps", self.entries), ("models", self.models)):
             if len({item.id for item in items}) < len(items):
                 raise InvalidValueError(f"Two {kind} have the same id.")
+        _check_names("map", [entry.map.name for entry in self.entries])
+        _check_names("model", [saved.name for saved in self.models])
 
     def __getitem__(self, name: str) -> MapEntry:
         for entry in self.entries:
@@ -119,8 +138,6 @@ class Project(Record, frozen=True):
         entry, name = self.entry(map_id), " ".join(name.split())
         if not name:
             raise InvalidValueError("A map needs a name.")
-        if any(other.map.name == name and other is not entry for other in self.entries):
-            raise InvalidValueError(f"There is already a map named “{name}”.")
         return self.with_entry(entry.with_map(entry.map.replace(name=name))) if entry else self
 
     def without_maps(self, map_ids: Iterable[int]) -> "Project":

@@ -21,7 +21,6 @@ from ..widgets import Column
 from .paper import Paper
 
 
-
 def has_uncertainty(entry: MapEntry, settings: ReportSettings) -> bool:
     chosen = settings.uncertainty == "chosen" and entry.analysis.sampling != Sampling()
     return bool(entry.scenarios) and (chosen or settings.uncertainty == "all")
