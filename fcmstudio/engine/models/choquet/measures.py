@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...arrays import Floats, Ints, finite_array, read_only
+from ...arrays import Bools, Floats, Ints, finite_array, read_only
 from ...errors import InvalidValueError
 from ...limits import Limit
 from ..moments import row_chunks
@@ -47,6 +47,13 @@ def members(subset: int) -> list[int]:
 def subset_label(subset: int, names: Sequence[str] | None = None) -> str:
     """Subset 5 reads {A, C}; inputs without names are numbered from 1."""
     return "{" + ", ".join(names[i] if names else str(i + 1) for i in members(subset)) + "}"
+
+
+def subsets_by_size(n_inputs: int, largest: int | None = None) -> list[int]:
+    """In the order in which people list them: A, B, C, then AB, AC, BC..."""
+    bits = [1 << i for i in range(n_inputs)]
+    sizes = range(1, (largest or n_inputs) + 1)
+    return [sum(chosen) for size in sizes for chosen in combinations(bits, size)]
 
 
 @cache
@@ -279,6 +286,17 @@ class TwoAdditiveMeasure(Measure):
         for i in range(1, self.n_inputs):
             result -= np.abs(X[:, :i] - X[:, i, None]) @ (self._interactions[i, :i] / 2)
         return result
+
+
+def undetermined_subsets(measure: Measure, undetermined: Bools, subsets: Sequence[int]) -> Bools:
+    """A subset of a 2-additive measure rests on its inputs, and on the pairs that it splits."""
+    if not isinstance(measure, TwoAdditiveMeasure):
+        return np.asarray(undetermined[np.array(subsets) - 1])
+    n = measure.n_inputs
+    inside = _membership(np.array(subsets), n).astype(bool)
+    first, second = np.triu_indices(n, 1)
+    rests_on = np.hstack([inside, inside[:, first] ^ inside[:, second]])
+    return np.asarray((rests_on & undetermined).any(axis=1) & ~inside.all(axis=1))
 
 
 def _membership(subsets: Ints, n_inputs: int) -> Floats:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import combinations
 
 import numpy as np
 from PySide6.QtWidgets import QStackedWidget
@@ -10,7 +9,13 @@ from PySide6.QtWidgets import QStackedWidget
 from ....engine.arrays import Bools
 from ....engine.maps import CognitiveMap, Concept, Link
 from ....engine.maps.layout import card_sizes
-from ....engine.models.choquet.measures import Measure, TwoAdditiveMeasure, covering_pairs
+from ....engine.models.choquet.measures import (
+    Measure,
+    TwoAdditiveMeasure,
+    covering_pairs,
+    subsets_by_size,
+    undetermined_subsets,
+)
 from ....engine.phrases import unused_name
 from ...drawing import MapPreview
 from ...overlay import Overlay
@@ -44,24 +49,6 @@ def _lattice(names: tuple[str, ...]) -> CognitiveMap:
         for place, subset in enumerate(level):
             places[subset] = (place - (len(level) - 1) / 2) * across, -size * up
     return lattice.with_positions(places)
-
-
-def undetermined_subsets(measure: Measure, undetermined: Bools, subsets: Sequence[int]) -> Bools:
-    """A subset of a 2-additive measure rests on its inputs, and on the pairs that it splits."""
-    if not isinstance(measure, TwoAdditiveMeasure):
-        return np.asarray(undetermined[np.array(subsets) - 1])
-    n = measure.n_inputs
-    inside = (np.array(subsets)[:, None] >> np.arange(n) & 1).astype(bool)
-    first, second = np.triu_indices(n, 1)
-    rests_on = np.hstack([inside, inside[:, first] ^ inside[:, second]])
-    return np.asarray((rests_on & undetermined).any(axis=1) & ~inside.all(axis=1))
-
-
-def subsets_by_size(n_inputs: int, largest: int | None = None) -> list[int]:
-    """In the order in which people list them: A, B, C, then AB, AC, BC..."""
-    bits = [1 << i for i in range(n_inputs)]
-    sizes = range(1, (largest or n_inputs) + 1)
-    return [sum(chosen) for size in sizes for chosen in combinations(bits, size)]
 
 
 class MeasureView(QStackedWidget):

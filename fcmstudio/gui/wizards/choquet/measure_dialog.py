@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from ....engine.arrays import Floats
 from ....engine.errors import FCMError, InvalidValueError
-from ....engine.models.choquet.measures import FULL_INPUTS, FuzzyMeasure
+from ....engine.models.choquet.measures import FULL_INPUTS, FuzzyMeasure, subsets_by_size
 from ....engine.models.choquet.model import ChoquetModel
 from ....engine.models.choquet.settings import ChoquetSettings
 from ....engine.models.trained import Input, TrainedModel
@@ -29,7 +29,7 @@ from ...widgets import (
 )
 from ..frame.plugin import Shown
 from .charts import subset_words
-from .lattice import MeasureView, subsets_by_size
+from .lattice import MeasureView
 from .row_sum import RowSum
 from .views import orness_line
 

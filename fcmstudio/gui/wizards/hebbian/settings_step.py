@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from ....engine.errors import InvalidValueError
 from ....engine.learning import Hebbian
+from ....engine.learning.advice import hebbian_seconds, suggested_hebbian
 from ....engine.phrases import count
 from ...document import Document
 from ...text import typed_number
@@ -15,16 +16,6 @@ from ..frame.wizard import Step
 from .patterns import MatchingStep
 
 WATCHING_SECONDS = 2.0
-_UPDATES_WANTED = 3000
-_SECONDS_AN_UPDATE = 2e-5
-_SECONDS_A_WEIGHT = 6e-9
-
-
-def suggested(patterns: int, has_links: bool) -> Hebbian:
-    """One pattern holds no associations, but it can tune links that are drawn."""
-    rule = "nonlinear" if patterns == 1 and has_links else "oja"
-    epochs = min(300 if patterns > 1 else 100, max(3, _UPDATES_WANTED // max(patterns, 1)))
-    return Hebbian(rule, epochs=epochs, centre=patterns > 1, scale=True)
 
 
 class HebbianSettingsStep(Step):
@@ -68,7 +59,7 @@ class HebbianSettingsStep(Step):
         patterns = self._matching.pattern_count
         # The user's own settings stay, unless they were made for one pattern and there are many.
         if self.form.settings == self._suggested or (patterns > 1) != (self._patterns > 1):
-            self._suggested = suggested(patterns, bool(self._document.map.links))
+            self._suggested = suggested_hebbian(patterns, bool(self._document.map.links))
             self.form.show_settings(self._suggested)
         self._patterns = patterns
         self._show()
@@ -96,9 +87,7 @@ class HebbianSettingsStep(Step):
             if nonlinear or settings.existing_only
             else len(names) * (len(names) - 1)
         )
-        seconds = (
-            self._patterns * settings.epochs * (_SECONDS_AN_UPDATE + _SECONDS_A_WEIGHT * links)
-        )
+        seconds = hebbian_seconds(self._patterns, settings.epochs, links)
         seconds = max(seconds, WATCHING_SECONDS * self.watch.isChecked())
         self._cost.say(
             f"{count(self._patterns, 'pattern')}, {count(links, 'link')}. "

@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QCheckBox, QSizePolicy, QTabWidget, QWidget
 from ....engine.arrays import Floats
 from ....engine.errors import InvalidValueError
 from ....engine.learning import SeriesSettings, Timeline
+from ....engine.learning.advice import series_seconds, suggested_dynamics
 from ....engine.learning.bounds import RANGES, link_bounds, prior_places
-from ....engine.learning.steps import INVERTIBLE, check_invertible, in_real_units
+from ....engine.learning.steps import check_invertible
 from ....engine.maps import CognitiveMap, Dynamics
 from ....engine.maps.elements import checked_number
 from ....engine.monitor import Monitor
@@ -25,7 +26,6 @@ from .columns_step import SeriesColumnsStep
 _UNUSED = ("max_steps", "tolerance", "stop_on", "hold_drivers", "delay_hold")
 _SYMBOLS = {"?": "free", "+": "positive", "−": "negative", "×": "forbidden"}
 _TYPED = {**_SYMBOLS, "-": "negative", "x": "forbidden", **{rule: rule for rule in RANGES}}
-_SECONDS_A_MULTIPLICATION = 6e-11
 
 
 class SeriesSettingsStep(Step):
@@ -128,7 +128,7 @@ class SeriesSettingsStep(Step):
         runs, own = self.timeline.runs, entry.dynamics if entry and matched > 1 else Dynamics()
         self._possible = False
         self.job.start(
-            lambda _: _suggested(np.vstack(runs), own), self._suggest, None, self._refuse
+            lambda _: suggested_dynamics(np.vstack(runs), own), self._suggest, None, self._refuse
         )
 
     def _suggest(self, found: tuple[Dynamics, str]) -> None:
@@ -149,12 +149,8 @@ class SeriesSettingsStep(Step):
             low, high = link_bounds(
                 names, prior, rules, settings.drawn, settings.new_links, settings.self_loops, held
             )
-            causes = (low < high).sum(axis=0).astype(np.float64)
-            seconds = (
-                _SECONDS_A_MULTIPLICATION
-                * (rows * (causes**2 + 100 * causes) + 40 * causes**3).sum()
-            )
-            links = count(int(causes.sum()), "link")
+            free = low < high
+            links, seconds = count(int(free.sum()), "link"), series_seconds(rows, free)
             return low, high, f"{links} to learn. This should take {duration(seconds)}."
 
         self.job.start(work, self._show, None, self._refuse)
@@ -182,18 +178,6 @@ class SeriesSettingsStep(Step):
             ends: rule for ends, rule in {**self._rules, **typed}.items() if rule is not None
         }
         self._review()
-
-
-def _suggested(measured: Floats, own: Dynamics) -> tuple[Dynamics, str]:
-    """The map's own dynamics if the data could have come from them."""
-    if own.activation in INVERTIBLE and not in_real_units(measured, own):
-        return own, ""
-    # At slope 1, a strong link between scaled columns often needs a weight beyond 1.
-    return Dynamics(activation="tanh", slope=1.5), (
-        "These values are not concept values under the map's own settings, "
-        "so tanh is suggested: "
-        "around each mean it lets a concept carry its value over."
-    )
 
 
 def _rule(text: str) -> float | str:
