@@ -1,7 +1,5 @@
 """The analyses through Python and through the window, beside FCMpy and networkx."""
 
-import os
-import tempfile
 import time
 from functools import partial
 
@@ -10,10 +8,9 @@ import networkx as nx
 import fcmstudio as fs
 from tests.conftest import SHARED
 
-from .bench_experts import longest_pause
 from .bench_simulation import fcmpy_time
 from .inputs import random_map
-from .measure import Row, best_time
+from .measure import Row, best_time, longest_pause, open_window
 
 VIEWS = (
     "scenario",
@@ -75,22 +72,18 @@ def python_rows(size):
     )
 
 
-def window_rows(size):
+def window_rows(window, size):
     from PySide6.QtWidgets import QSlider
 
-    from fcmstudio.gui.app import application, create_window
     from tests.gui.driving import click, load, named, settle
 
-    application()
-    window, m = create_window(), random_map(size, seed=size)
+    m = random_map(size, seed=size)
     entry = fs.MapEntry(m)
     for scenario in scenarios(m):
         entry = entry.with_scenario(scenario)
     choices = entry.analysis.replace(
         goals={8: 0.5, 9: 0.4}, controls=dict.fromkeys(range(5), (0, 1))
     )
-    window.resize(1366, 768)
-    window.show()
     load(window.studio, entry.replace(analysis=choices))
     click(named(window, "switch_analyse"))
     slider = named(window, "scenario_view").findChild(QSlider)
@@ -109,15 +102,12 @@ def window_rows(size):
         pause = longest_pause(named(window, f"analyse_{view}").click)
         yield Row(f"Window: {view} to its result, {size:,} concepts", time.perf_counter() - started)
         yield Row("… longest pause", pause, within=0.05)
-    window.studio.document.reset(fs.Project())
-    window.close()
 
 
 def rows():
     yield from monte_carlo_rows()
     for size in (20, 100, 1000):
         yield from python_rows(size)
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ["FCMSTUDIO_DATA"] = folder
-        for size in (100, 1000):
-            yield from window_rows(size)
+    for size in (100, 1000):
+        with open_window() as window:
+            yield from window_rows(window, size)

@@ -2,7 +2,6 @@
 
 import math
 import time
-import tracemalloc
 from functools import partial
 
 import numpy as np
@@ -12,7 +11,7 @@ import fcmstudio as fs
 from fcmstudio.engine.models.swarm import minimise
 from tests.baselines import anfis_cost, anfis_output
 
-from .measure import Row, best_time, longest_pause, open_window
+from .measure import Row, best_time, longest_pause, open_window, peak_megabytes
 
 
 def textbook_seconds(X, y, model):
@@ -113,12 +112,9 @@ def engine_rows():
         work = f"Defaults, {size:,} × {inputs}" + (f", {classes} classes" if classes else "")
         yield from watched(work, model, X, y)
     yield Row("Predict 1,000,000 rows", best_time(lambda: model.predict(X), 1))
-    tracemalloc.start()
-    model.fit(X, y)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
+    peak = peak_megabytes(lambda: model.fit(X, y))
     allowed = 300 + 3 * (X.nbytes + y.nbytes) / 1e6
-    yield Row("Memory to train on 1,000,000 × 10", peak / 1e6, within=allowed, unit="MB")
+    yield Row("Memory to train on 1,000,000 × 10", peak, within=allowed, unit="MB")
 
     X, y = generated(5_000, 4)
     yield from watched("hybrid, 4,096 rules, 5,000 rows", fs.ANFISRegressor(8), X, y)

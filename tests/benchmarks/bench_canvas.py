@@ -16,7 +16,6 @@ from PySide6.QtWidgets import QApplication
 
 import fcmstudio as fs
 from fcmstudio.engine.maps.layout import METHODS, lay_out, positions, with_all_placed
-from fcmstudio.gui import create_window
 from fcmstudio.gui.drawing import MapFigure
 from fcmstudio.gui.figures import FigureSettings, figure_bytes
 from fcmstudio.gui.overlay import Overlay
@@ -24,7 +23,7 @@ from tests.gui.canvas.hand import Hand, turn_wheel
 from tests.gui.driving import LEFT, NO_KEYS, load, named, settle, wait_until
 
 from .inputs import random_map
-from .measure import Row, best_time
+from .measure import Row, best_time, open_window
 from .stock_canvas import StockCanvas
 
 #: Concepts, links for each, and the time allowed for a frame.
@@ -169,15 +168,7 @@ def api_rows():
 
 def rows():
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ["FCMSTUDIO_DATA"] = folder
-        application = QApplication.instance() or QApplication([])
-        window = create_window()
-        window.resize(1366, 768)
-        window.show()
-        application.processEvents()
+    with open_window() as window, tempfile.TemporaryDirectory() as folder:
         for size in SIZES:
             yield from window_rows(window, Path(folder), *size)
         yield from api_rows()
-        load(window.studio)
-        window.close()

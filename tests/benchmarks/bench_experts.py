@@ -1,7 +1,6 @@
 """Expert panels: combining, editing, saving and surveys, in scripts and in the window."""
 
 import tempfile
-import time
 import warnings
 from collections import OrderedDict
 from dataclasses import replace
@@ -16,7 +15,7 @@ from fcmstudio.formats.table_export import write_workbook
 from fcmstudio.project.consensus import propose, with_survey
 
 from .inputs import random_map
-from .measure import Row, best_time
+from .measure import Row, best_time, longest_pause, open_window
 
 
 def random_answers(experts, concepts, scale=STANDARD_SCALE):
@@ -82,35 +81,15 @@ def _vote(entry):
     return propose(entry.replace(panel=entry.panel.with_vote((0, 1), 0, "unsure")))
 
 
-def longest_pause(action):
-    """The longest that the event loop is held by an action and all that follows from it."""
-    from PySide6.QtWidgets import QApplication
-
-    from fcmstudio.gui.jobs import runner
-
-    pauses, quiet = [best_time(action, 1)], 0
-    while quiet < 4:
-        pauses.append(best_time(QApplication.processEvents, 1))
-        quiet = quiet + 1 if runner().idle else 0
-        time.sleep(0.001)
-    return max(pauses)
-
-
-def window_rows(experts, concepts):
+def window_rows(window, experts, concepts):
     from PySide6.QtTest import QTest
-    from PySide6.QtWidgets import QApplication
 
-    from fcmstudio.gui import create_window
     from fcmstudio.gui.panels.experts.desk import Desk
     from fcmstudio.gui.panels.experts.opinions import OpinionsPane
     from fcmstudio.gui.panels.experts.scale import ScalePane
     from tests.gui.driving import load, settle
 
-    QApplication.instance() or QApplication([])
-    window, cognitive_map = create_window(), random_map(concepts)
-    window.resize(1366, 768)
-    window.show()
-    studio = window.studio
+    studio, cognitive_map = window.studio, random_map(concepts)
     panel = fs.ExpertPanel.from_matrices(cognitive_map.names, random_answers(experts, concepts))
     load(studio, with_survey(fs.MapEntry(cognitive_map), panel))
     studio.show_workspace("experts")
@@ -136,8 +115,6 @@ def window_rows(experts, concepts):
         yield Row(
             f"Longest pause, {work}: {experts} experts, {concepts} concepts", pause, within=0.05
         )
-    load(studio)
-    window.close()
 
 
 def rows():
@@ -151,4 +128,5 @@ def rows():
         for experts, concepts in ((6, 12), (50, 100), (500, 100)):
             yield from script_rows(experts, concepts, Path(folder))
     for experts, concepts in ((6, 12), (50, 100), (500, 100)):
-        yield from window_rows(experts, concepts)
+        with open_window() as window:
+            yield from window_rows(window, experts, concepts)

@@ -12,10 +12,10 @@ import fcmstudio as fs
 from fcmstudio.formats.table_export import write_table
 
 from .inputs import random_map
-from .measure import Row, best_time
+from .measure import Row, best_time, open_window
 
 
-def longest_pause(work):
+def longest_wait(work):
     """The longest that another thread, such as the window's, is kept waiting."""
     worker = threading.Thread(target=work)
     longest, last = 0.0, time.perf_counter()
@@ -39,7 +39,7 @@ def data_rows(folder):
     large = best_time(lambda: fs.read_table(path), 2)
     yield Row("Read a 1,000,000 x 10 CSV", large, baseline, speedup=1 / 3)
     yield Row("Ten times the rows, times the time", large / small, within=12, unit="x")
-    yield Row("Longest pause meanwhile", longest_pause(lambda: fs.read_table(path)), within=0.05)
+    yield Row("Longest pause meanwhile", longest_wait(lambda: fs.read_table(path)), within=0.05)
     for title, text in {
         "with decimal commas": tenth.replace(",", ";").replace(".", ","),
         "with a column of text": tenth.replace("\n", ",wet\n"),
@@ -50,7 +50,7 @@ def data_rows(folder):
     book = folder / "data.xlsx"
     write_table(book, list("abcdefghij"), values[:30_000].tolist())
     yield Row("Read a 30,000 x 10 workbook", best_time(lambda: fs.read_table(book), 1))
-    yield Row("Longest pause meanwhile", longest_pause(lambda: fs.read_table(book)), within=0.05)
+    yield Row("Longest pause meanwhile", longest_wait(lambda: fs.read_table(book)), within=0.05)
 
 
 def _gaps(text):
@@ -73,17 +73,12 @@ def map_rows(folder):
             yield Row(f"Read {what}", best_time(partial(fs.read_map, path), 2), within=1)
 
 
-def window_rows(folder):
-    from PySide6.QtWidgets import QApplication, QDialog
+def window_rows(window, folder):
+    from PySide6.QtWidgets import QDialog
 
-    from fcmstudio.gui import create_window
     from fcmstudio.gui.importing import read_files
 
     from ..gui.driving import settle
-
-    application = QApplication.instance() or QApplication([])
-    window = create_window()
-    window.show()
 
     def bring(path, preview=False):
         read_files(window.studio, [path], preview=preview)
@@ -99,11 +94,11 @@ def window_rows(folder):
         work = f"a matrix of {size:,} concepts in the window"
         yield Row(f"Import and lay out {work}", best_time(partial(bring, path), 2))
         yield Row(f"Preview {work}", best_time(partial(bring, path, True), 2))
-    window.close()
-    application.processEvents()
 
 
 def rows():
     with tempfile.TemporaryDirectory() as name:
-        for part in (data_rows, map_rows, window_rows):
-            yield from part(Path(name))
+        yield from data_rows(Path(name))
+        yield from map_rows(Path(name))
+        with open_window() as window:
+            yield from window_rows(window, Path(name))

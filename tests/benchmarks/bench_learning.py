@@ -2,7 +2,6 @@
 
 import tempfile
 import time
-import tracemalloc
 from functools import partial
 from pathlib import Path
 
@@ -11,7 +10,7 @@ import numpy as np
 import fcmstudio as fs
 from tests.engine.learning.planted import noisy_runs, planted_map
 
-from .measure import Row, best_time, longest_pause, open_window
+from .measure import Row, best_time, longest_pause, open_window, peak_megabytes
 
 
 def _series(concepts, rows):
@@ -61,16 +60,9 @@ def engine_rows():
             f"Split, train MP-FCM and score, {count:,} x 10",
             best_time(partial(fs.train_model, "mpfcm", data, "y"), 1),
         )
-    tracemalloc.start()
-    fs.train_model("mpfcm", data, "y")
+    peak = peak_megabytes(partial(fs.train_model, "mpfcm", data, "y"))
     held = sum(column.nbytes for column in data.values()) / 1e6
-    yield Row(
-        "… its memory with the data",
-        held + tracemalloc.get_traced_memory()[1] / 1e6,
-        within=3 * held + 300,
-        unit="MB",
-    )
-    tracemalloc.stop()
+    yield Row("… its memory with the data", held + peak, within=3 * held + 300, unit="MB")
 
 
 def _walk(studio, command, path, title):

@@ -2,7 +2,6 @@
 
 import tempfile
 import time
-import tracemalloc
 from functools import partial
 from pathlib import Path
 
@@ -12,7 +11,7 @@ import fcmstudio as fs
 from fcmstudio.engine.models.choquet import FuzzyMeasure
 from tests.baselines import choquet_integral
 
-from .measure import Row, best_time, longest_pause, open_window
+from .measure import Row, best_time, longest_pause, open_window, peak_megabytes
 
 
 def related_rows(rows, inputs, outputs=3):
@@ -36,12 +35,8 @@ def fit_time(model, data, repeats=3, **options):
 
 
 def memory_row(name, model, data):
-    tracemalloc.start()
-    model.fit(*data)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    size = sum(part.nbytes for part in data)
-    return Row(f"{name}, peak memory", (size + peak) / 1e6, within=3 * size / 1e6 + 300, unit="MB")
+    peak, size = peak_megabytes(lambda: model.fit(*data)), sum(part.nbytes for part in data) / 1e6
+    return Row(f"{name}, peak memory", size + peak, within=3 * size + 300, unit="MB")
 
 
 def mpfcm_rows():

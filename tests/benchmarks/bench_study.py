@@ -8,7 +8,7 @@ import fcmstudio as fs
 from fcmstudio.engine import study as engine
 from fcmstudio.engine.study.settings import RULES
 
-from .measure import Row, best_time
+from .measure import Row, best_time, open_window
 
 
 def labels(count, seed=0):
@@ -79,20 +79,14 @@ def engine_rows():
         yield Row(f"Suggest matches among {count:,} labels", took)
 
 
-def window_rows():
+def window_rows(window):
     from PySide6.QtCore import QTimer
-    from PySide6.QtWidgets import QApplication
 
-    from fcmstudio.gui import create_window
     from fcmstudio.project import aggregates
     from tests.gui.driving import settle
 
-    app = QApplication.instance() or QApplication([])
-    window = create_window()
-    window.resize(1366, 768)
-    window.show()
     studio, ticks = window.studio, []
-    pulse = QTimer(app, interval=1, timeout=lambda: ticks.append(time.perf_counter()))
+    pulse = QTimer(window, interval=1, timeout=lambda: ticks.append(time.perf_counter()))
     pulse.start()
 
     def timed(work, action, *given):
@@ -122,10 +116,9 @@ def window_rows():
         work = f"Window, {maps} maps: a merge, with the aggregate"
         yield from timed(work, studio.document.apply, "Merge", merged)
     pulse.stop()
-    studio.document.reset(fs.Project())
-    window.close()
 
 
 def rows():
     yield from engine_rows()
-    yield from window_rows()
+    with open_window() as window:
+        yield from window_rows(window)

@@ -3,6 +3,7 @@
 import os
 import tempfile
 import time
+import tracemalloc
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -70,3 +71,12 @@ def longest_pause(action):
         quiet = quiet + 1 if runner().idle else 0
         time.sleep(0.001)
     return max(pauses)
+
+
+def peak_megabytes(work):
+    """The most memory that the work takes, beyond what is held already."""
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1e6
