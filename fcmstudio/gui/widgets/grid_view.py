@@ -98,21 +98,22 @@ class GridView(QTableView):
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        self._fit_font()
+        self.fit_font()
         self.horizontalHeader().setHighlightSections(False)
 
-    def _fit_font(self) -> None:
+    def fit_font(self) -> None:
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.FontChange:
-            self._fit_font()
+            self.fit_font()
 
     def table_data(self, selected_only: bool = False) -> TableData:
         raise NotImplementedError
 
-    def _refuse(self, message: str) -> None:
+    def refuse(self, message: str) -> None:
+        """Say at the current cell why an edit was not taken."""
         complain(self.viewport(), message, self.visualRect(self.currentIndex()).center())
 
     def _handler(self, event: QKeyEvent) -> Callable[[], Any] | None:

@@ -5,7 +5,16 @@ import io
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QRect, QSize, Qt, Signal
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QModelIndex,
+    QObject,
+    QRect,
+    QSignalBlocker,
+    QSize,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QGuiApplication, QPainter
 from PySide6.QtWidgets import QHeaderView
 
@@ -126,8 +135,8 @@ class MatrixTable(GridView):
         self._headings.setDefaultSectionSize(cell_width)
         self.verticalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self._model.edited.connect(self._apply)
-        self.delete_pressed.connect(self._clear)
-        self.paste_pressed.connect(self._paste)
+        self.delete_pressed.connect(self.fill_selected)
+        self.paste_pressed.connect(self.paste)
         self.selectionModel().currentChanged.connect(self._moved)
 
     def show_matrix(
@@ -159,9 +168,8 @@ class MatrixTable(GridView):
 
     def go_to(self, row: int, column: int) -> None:
         """Move to a cell without emitting ``picked``."""
-        self.blockSignals(True)
-        self.setCurrentIndex(self._model.index(row, column))
-        self.blockSignals(False)
+        with QSignalBlocker(self):
+            self.setCurrentIndex(self._model.index(row, column))
 
     def table_data(self, selected_only: bool = False) -> TableData:
         model, cell = self._model, self._model.cell
@@ -202,12 +210,15 @@ class MatrixTable(GridView):
             if self._edit and texts:
                 self._edit(texts)
         except FCMError as error:
-            self._refuse(str(error))
+            self.refuse(str(error))
 
-    def _clear(self) -> None:
-        self._apply({(r, c): "" for rows, columns in self._blocks() for r in rows for c in columns})
+    def fill_selected(self, text: str = "") -> int:
+        """Enter one text in every selected cell, and return how many there are."""
+        cells = [(r, c) for rows, columns in self._blocks() for r in rows for c in columns]
+        self._apply(dict.fromkeys(cells, text))
+        return len(cells)
 
-    def _paste(self) -> None:
+    def paste(self) -> None:
         from ...formats.tables.cells import unguarded
 
         if block := self._selected_block():

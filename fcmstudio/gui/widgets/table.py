@@ -41,7 +41,7 @@ class DataTable(GridView):
         self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.horizontalHeader().setSortIndicatorClearable(True)
         self.setSortingEnabled(True)
-        self._model.refused.connect(self._refuse)
+        self._model.refused.connect(self.refuse)
         self._model.modelReset.connect(self._restore_selection)
         self.selectionModel().selectionChanged.connect(self._on_selection)
         self.activated.connect(self._open)
@@ -131,8 +131,8 @@ class DataTable(GridView):
     def _open(self, index: QModelIndex) -> None:
         self.opened.emit(self._model.keys[self._model.order[index.row()]])
 
-    def _fit_font(self) -> None:
-        super()._fit_font()
+    def fit_font(self) -> None:
+        super().fit_font()
         if self.model():
             self._measure()
 

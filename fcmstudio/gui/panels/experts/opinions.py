@@ -19,7 +19,8 @@ from ...widgets import Cell, EmptyState, column, label, row
 from .desk import DeskPane
 from .looks import tool_choice
 from .surveys import import_surveys, offer_survey
-from .vote_grid import TermBar, VoteGrid, quick_keys
+from .term_bar import TermBar, quick_keys
+from .vote_grid import VoteGrid
 
 _VIEWS = {"links": "Link by link", "pairs": "All pairs of concepts", "matrix": "One expert's grid"}
 _MOST_PAIRED = 200

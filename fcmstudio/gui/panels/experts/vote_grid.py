@@ -1,84 +1,16 @@
-"""A grid of answers that can be filled by keyboard alone, and the row of terms above it."""
+"""A grid of answers that can be filled by keyboard alone."""
 
-import textwrap
 from collections.abc import Callable, Mapping, Sequence
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QAbstractItemDelegate, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QAbstractItemDelegate, QWidget
 
 from ....engine.errors import FCMError
-from ....engine.experts import Scale
-from ....engine.experts.scale import UNSURE
-from ...text import menu_text, number, tooltip
-from ...theme import theme, themes
-from ...widgets import MatrixTable, row
+from ...theme import theme
+from ...widgets import MatrixTable
 
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-
-
-def quick_keys(scale: Scale) -> dict[str, str]:
-    """The answer that each key gives at one stroke. Digits are free unless terms need them."""
-    names = [scale.names[place] for place in scale.ascending]
-    digits_free = len(names) <= 9 and not any(name[0].isdigit() for name in names)
-    keys = {str(digit): name for digit, name in enumerate(names, 1)} if digits_free else {}
-    return keys | {"?": scale.labels[UNSURE]}
-
-
-class TermBar(QWidget):
-    #: Carries the answer that was clicked.
-    chosen = Signal(str)
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._row = row(spacing=3)
-        self.setLayout(self._row)
-        self._scale: Scale | None = None
-        self._buttons: list[QToolButton] = []
-        self.answers: list[str] = []
-        themes().changed.connect(self._restyle)
-
-    def show_scale(self, scale: Scale) -> None:
-        if scale == self._scale:
-            return
-        self._scale = scale
-        self.answers = [*(scale.names[place] for place in scale.ascending), scale.labels[UNSURE]]
-        while len(self._buttons) < len(self.answers):
-            self._add_button(len(self._buttons))
-        key_of = {answer: key for key, answer in quick_keys(scale).items()}
-        for button, answer in zip(self._buttons, self.answers, strict=False):
-            key, weight = key_of.get(answer, ""), scale.values[scale.code(answer)]
-            lines = textwrap.wrap(f"{key} {answer}".strip(), 12, max_lines=2, placeholder="…")
-            button.setText("\n".join(map(menu_text, lines)))
-            button.setAccessibleName(answer)
-            hint = (
-                f"{answer}: {number(weight, signed=True)}" if weight == weight else "Not an answer"
-            )
-            button.setToolTip(tooltip(hint + f"\nKey: {key}" * bool(key)))
-        for place, button in enumerate(self._buttons):
-            button.setVisible(place < len(self.answers))
-        self._restyle()
-
-    def _add_button(self, place: int) -> None:
-        button = QToolButton()
-        button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        button.clicked.connect(lambda: self.chosen.emit(self.answers[place]))
-        self._buttons.append(button)
-        self._row.addWidget(button, 1)
-
-    def _restyle(self) -> None:
-        scale, colours = self._scale, theme()
-        for button, answer in zip(self._buttons, self.answers, strict=False):
-            weight = scale.values[scale.code(answer)] if scale else 0
-            fill = colours.signed(round(weight, 1) if abs(weight) > 0 else 0).name()
-            style = (
-                f"QToolButton {{ background: {fill}; color: {colours.text}; padding: 1px;"
-                f" border: 1px solid {colours.border}; border-radius: 4px; }}"
-                f"QToolButton:hover {{ border-color: {colours.accent}; }}"
-            )
-            if style != button.styleSheet():
-                button.setStyleSheet(style)
 
 
 class VoteGrid(MatrixTable):
@@ -94,9 +26,7 @@ class VoteGrid(MatrixTable):
 
     def answer(self, text: str) -> None:
         """Give one answer to all the selected cells."""
-        cells = [(r, c) for rows, columns in self._blocks() for r in rows for c in columns]
-        self._apply(dict.fromkeys(cells, text))
-        if len(cells) == 1:
+        if self.fill_selected(text) == 1:
             self._advance()
         self.setFocus()
 
@@ -126,16 +56,16 @@ class VoteGrid(MatrixTable):
         self._refused = False
         super().commitData(editor)
 
-    def _refuse(self, message: str) -> None:
+    def refuse(self, message: str) -> None:
         self._refused = True
-        super()._refuse(message)
+        super().refuse(message)
 
-    def _paste(self) -> None:
+    def paste(self) -> None:
         try:
             if not self._paste_with_headings(QGuiApplication.clipboard().text()):
-                super()._paste()
+                super().paste()
         except FCMError as error:
-            self._refuse(str(error))
+            self.refuse(str(error))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
