@@ -2,7 +2,7 @@
 
 import math
 
-from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtCore import QPoint, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QSizePolicy, QToolTip, QWidget
 
@@ -82,9 +82,8 @@ class NotesField(QPlainTextEdit):
         """``subject`` tells whose notes these are."""
         if (text, subject) != (self._shown, self._subject):
             self._gesture, self._subject, self._shown = object(), subject, text
-            self.blockSignals(True)
-            self.setPlainText(text)
-            self.blockSignals(False)
+            with QSignalBlocker(self):
+                self.setPlainText(text)
 
     def _report(self) -> None:
         self._shown = self.toPlainText()

@@ -2,7 +2,7 @@
 
 import math
 
-from PySide6.QtCore import QEvent, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QRectF, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QSlider, QStyle, QWidget
 
@@ -93,18 +93,16 @@ class SliderField(QWidget):
     def set_range(self, low: float, high: float, typed: tuple[float, float] | None = None) -> None:
         self._low, self._high = low, high
         self.field.low, self.field.high = typed or (low, high)
-        self.slider.blockSignals(True)
-        self.slider.setRange(0, max(1, round((high - low) / self._step)))
-        self.slider.blockSignals(False)
+        with QSignalBlocker(self.slider):
+            self.slider.setRange(0, max(1, round((high - low) / self._step)))
         self.show_value(self.value)
 
     def show_value(self, value: float) -> None:
         self.field.show_value(value)
         if not math.isnan(value):
-            self.slider.blockSignals(True)
-            within = min(max(value, self._low), self._high)
-            self.slider.setValue(round((within - self._low) / self._step))
-            self.slider.blockSignals(False)
+            with QSignalBlocker(self.slider):
+                within = min(max(value, self._low), self._high)
+                self.slider.setValue(round((within - self._low) / self._step))
 
     def show_mark(self, value: float | None) -> None:
         """Mark a value, such as the baseline, on the groove."""

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QSignalBlocker, Qt
 from PySide6.QtWidgets import QMenu, QTreeWidget, QTreeWidgetItem
 
 from ....engine.errors import FCMError
@@ -65,15 +65,14 @@ class ProjectTree(Pane):
             [(e.id, e.map.name, [each.name for each in e.scenarios]) for e in project.entries],
             [(model.id, model.name) for model in project.models],
         )
-        self._tree.blockSignals(True)
-        if listing != self._listed:
-            self._listed = listing
-            self._fill(*listing)
-        current = self._tree.currentItem()
-        item = self._items.get(shown.id) if shown else None
-        if item and not (current and item in (current, current.parent())):
-            self._tree.setCurrentItem(item)
-        self._tree.blockSignals(False)
+        with QSignalBlocker(self._tree):
+            if listing != self._listed:
+                self._listed = listing
+                self._fill(*listing)
+            current = self._tree.currentItem()
+            item = self._items.get(shown.id) if shown else None
+            if item and not (current and item in (current, current.parent())):
+                self._tree.setCurrentItem(item)
 
     def _fill(self, maps: list[tuple[int, str, list[str]]], models: list[tuple[int, str]]) -> None:
         closed = {

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QHideEvent
 
 from ....engine.maps import Dynamics, Outcome, Run, one_equilibrium, resume, simulate
@@ -220,10 +220,9 @@ class SimulationDock(Pane):
             self.set_overlay(None)
             return
         run, position = self._result.run, playback.position
-        self._timeline.blockSignals(True)
-        self._timeline.setMaximum(run.steps)
-        self._timeline.setValue(playback.step)
-        self._timeline.blockSignals(False)
+        with QSignalBlocker(self._timeline):
+            self._timeline.setMaximum(run.steps)
+            self._timeline.setValue(playback.step)
         self._step_label.setText(f"{playback.step:,} / {run.steps:,}")
         self._views.show_run(
             run, None if position is None else playback.step, self._result.changed_at

@@ -1,5 +1,6 @@
 """A saved model's results, as tabs. The wizard's last step and the workspace both show this."""
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from ....engine.errors import InvalidValueError
@@ -103,15 +104,14 @@ class ModelView(Pane):
             return
         title = self.tabs.tabText(self.tabs.currentIndex())
         self._kinds = kinds
-        self.tabs.blockSignals(True)
-        while old := self.tabs.widget(0):
-            self.tabs.removeTab(0)
-            old.deleteLater()
-        for kind in kinds:
-            place = self.tabs.addTab(_Tab(kind), kind.title)
-            if kind.title == title:
-                self.tabs.setCurrentIndex(place)
-        self.tabs.blockSignals(False)
+        with QSignalBlocker(self.tabs):
+            while old := self.tabs.widget(0):
+                self.tabs.removeTab(0)
+                old.deleteLater()
+            for kind in kinds:
+                place = self.tabs.addTab(_Tab(kind), kind.title)
+                if kind.title == title:
+                    self.tabs.setCurrentIndex(place)
 
     def _fill_tab(self) -> None:
         tab = self.tabs.currentWidget()
