@@ -9,7 +9,7 @@ from ...engine.maps import CognitiveMap, LinkKey
 from ...engine.maps.layout import card_sizes, positions
 from ...engine.maps.layout.overlaps import clearance, overlapping_pairs
 from ..overlay import Overlay
-from ..text import number
+from ..text import formatted, number
 from ..theme import Colour, Theme
 from .curves import detours
 
@@ -47,7 +47,7 @@ def has_unplaced(cognitive_map: CognitiveMap) -> bool:
 def weight_text(weight: float) -> str:
     """A weight with its sign and no idle zeros. A tiny one is not passed off as 0."""
     if 0 < abs(weight) < 0.005:
-        return format(weight, "+.1g").replace("-", "−")
+        return formatted(weight, "+.1g")
     return number(weight, 2, signed=True).rstrip("0").rstrip(".")
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
+from ..text import formatted
 from ..theme import Theme
 from .chart import Bars, Chart, HeatMap, Line, Mark, Points, Rule
 from .geometry import heat_range
@@ -97,7 +98,7 @@ class Legend:
 
     def _colour_scale(self, painter: QPainter, heat: HeatMap, area: QRectF, theme: Theme) -> None:
         low, high = heat_range(heat)
-        low_text, high_text = (f"{end:z.3g}".replace("-", "−") for end in (low, high))
+        low_text, high_text = (formatted(end, "z.3g") for end in (low, high))
         low_text = f"{heat.name}:  {low_text}" if heat.name else low_text
         before, after = (self._metrics.horizontalAdvance(t) + 6 for t in (low_text, high_text))
         length = max(30.0, min(140.0, area.width() - before - after))

@@ -83,6 +83,10 @@ class DataTable(GridView):
             self.setCurrentIndex(index)
             self.edit(index)
 
+    def fit_height(self, rows: int) -> None:
+        """Make a short table as high as its heading and rows."""
+        self.setFixedHeight((rows + 1) * self.verticalHeader().defaultSectionSize() + 4)
+
     def table_data(self, selected_only: bool = False) -> TableData:
         columns = self._model.columns
         rows = (selected_only and self._selected_rows()) or self._model.order

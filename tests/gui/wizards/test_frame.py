@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QPushButton
 
 import fcmstudio as fs
 from fcmstudio.gui.plots import Line
-from fcmstudio.gui.wizards.frame.train_step import duration
+from fcmstudio.gui.text import duration
 
 from ..driving import (
     answer_next,

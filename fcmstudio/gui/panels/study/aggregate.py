@@ -13,7 +13,7 @@ from ... import dialogs
 from ...change import Change
 from ...overlay import Overlay
 from ...studio import Studio
-from ...text import number
+from ...text import number, sentences
 from ...widgets import (
     Banner,
     Choice,
@@ -103,9 +103,8 @@ class AggregateDock(AggregatePane):
         )
         self._which.show_value(entry.id)
         self._form.show_settings(saved.settings)
-        notices, more = saved.notices[:_MOST_NOTICES], saved.notices[_MOST_NOTICES:]
-        words = "\n".join([*notices, *([f"And {len(more):,} more."] if more else [])])
-        self._notices.say(words, "warning", ("Show all", self._list_notices) if more else None)
+        offer = ("Show all", self._list_notices) if saved.notices[_MOST_NOTICES:] else None
+        self._notices.say(sentences(saved.notices, _MOST_NOTICES), "warning", offer)
         self.state.show_content()
         self.job.start(lambda monitor: gather(project, entry, saved, monitor), self._show)
 

@@ -2,6 +2,7 @@
 
 from ....engine.models.anfis import ANFISPredictor, RuleBook
 from ...studio import Studio
+from ...text import formatted
 from ...widgets import Choice, label, named, row
 from ..frame import ResultView
 
@@ -47,4 +48,4 @@ def order_of_conditions(book: RuleBook) -> str:
 
 def figure(value: float) -> str:
     """Four significant digits, since targets come in any units."""
-    return format(value, "z,.0f" if 1e3 <= abs(value) < 1e9 else "z.4g").replace("-", "−")
+    return formatted(value, "z,.0f" if 1e3 <= abs(value) < 1e9 else "z.4g")

@@ -7,8 +7,7 @@ import numpy as np
 from ....engine.models.choquet.measures import Measure, Term, members
 from ....engine.models.choquet.model import ChoquetModel, Explanation
 from ...plots import Axis, Bars, Chart, HeatMap, Rule
-from ...text import number
-from ..frame.data_step import decimals_for
+from ...text import decimals_needed, number
 
 _MOST_NAMED = 3
 _MOST_WITH_NUMBERS = 8
@@ -25,7 +24,7 @@ def subset_words(subset: int, names: Sequence[str]) -> str:
 
 
 def plain_number(value: float) -> str:
-    return number(value, decimals_for(np.array([float(f"{value:.4g}")])))
+    return number(value, decimals_needed(np.array([float(f"{value:.4g}")])))
 
 
 def shapley_chart(measure: Measure, names: Sequence[str]) -> Chart:

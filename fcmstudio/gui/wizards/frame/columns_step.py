@@ -10,6 +10,7 @@ from ....engine.models.dataset import Split, SplitRows, matching_name, split_col
 from ....engine.models.training import data_notes
 from ....engine.monitor import Monitor
 from ....engine.phrases import count
+from ...text import sentences
 from ...widgets import (
     Banner,
     Choice,
@@ -25,7 +26,7 @@ from ...widgets import (
     row,
     scrolled,
 )
-from .data_step import DataStep, sentences
+from .data_step import DataStep
 from .sources import Data, Profile
 from .wizard import Step
 

@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from ....engine.arrays import Floats
 from ....engine.models.contract import Sample
 from ....engine.phrases import count
 from ....formats import tables
 from ... import dialogs
+from ...text import decimals_needed, sentences
 from ...widgets import (
     Banner,
     Choice,
@@ -32,13 +32,6 @@ from .wizard import Step
 
 _PREVIEW_ROWS = 1000
 _PREVIEW_COLUMNS = 60
-_MOST_NOTES = 5
-
-
-def sentences(notes: Sequence[str]) -> str:
-    """Notes for a banner, which must not push the page out of sight."""
-    more = [f"And {len(notes) - _MOST_NOTES:,} more."] if len(notes) > _MOST_NOTES else []
-    return "\n".join([*notes[:_MOST_NOTES], *more])
 
 
 def plain_values(source: tables.Column, rows: slice) -> NDArray[Any]:
@@ -52,16 +45,8 @@ def plain_values(source: tables.Column, rows: slice) -> NDArray[Any]:
 def preview_column(source: tables.Column, rows: int) -> Column:
     values = plain_values(source, slice(rows))
     return Column(
-        source.name, values, decimals=decimals_for(values) if source.kind == "number" else 0
+        source.name, values, decimals=decimals_needed(values) if source.kind == "number" else 0
     )
-
-
-def decimals_for(values: Floats) -> int:
-    """As many as the values have, up to about five digits of the largest."""
-    known = values[np.isfinite(values)]
-    largest = float(np.abs(known).max(initial=0)) or 1
-    most = int(np.clip(4 - np.floor(np.log10(largest)), 0, 12))
-    return next((d for d in range(most) if (known.round(d) == known).all()), most)
 
 
 class DataStep(Step):

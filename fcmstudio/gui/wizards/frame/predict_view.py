@@ -15,6 +15,7 @@ from ....formats import tables
 from ... import dialogs
 from ...jobs import Job
 from ...studio import Studio
+from ...text import decimals_needed, sentences
 from ...widgets import (
     Banner,
     Column,
@@ -30,7 +31,7 @@ from ...widgets import (
     save_table,
 )
 from .columns_step import SIDE_WIDTH
-from .data_step import decimals_for, plain_values, preview_column, sentences
+from .data_step import plain_values, preview_column
 from .plugin import ResultView
 from .row_picker import RowPicker
 from .sources import DATA_FILES, Origin, load
@@ -147,7 +148,7 @@ class PredictView(ResultView):
     def _show_typed(self, found: Predictions) -> None:
         values = [column.tolist()[0] for column in found.columns.values()]
         numbers = np.array([each for each in values if isinstance(each, float)])
-        decimals = 3 if self.shown.model.classes else decimals_for(numbers)
+        decimals = 3 if self.shown.model.classes else decimals_needed(numbers)
         columns = [
             Column("Output", list(found.columns)),
             Column("Predicted", values, decimals=decimals),

@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QWidget
 
 from ....engine.arrays import Floats
 from ....engine.models.rows import check_usable
+from ...text import span
 from ...widgets import Column, DataTable, NumberField, column, label, named, row
 from .plugin import Shown
-from .sources import span
 
 
 class RowPicker(QWidget):

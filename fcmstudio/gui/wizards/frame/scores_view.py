@@ -9,6 +9,7 @@ from ....engine.models.description import baseline_name, lead_over_baseline, sco
 from ....engine.models.training import outputs_on
 from ...plots import Chart, Plot
 from ...studio import Studio
+from ...text import decimals_needed, sentences
 from ...widgets import (
     Banner,
     Choice,
@@ -22,15 +23,9 @@ from ...widgets import (
     row,
 )
 from .charts import confusion_chart, fit_charts
-from .data_step import decimals_for, sentences
 from .plugin import ResultView
 
 _TONES: dict[int, Tone] = {1: "good", 0: "info", -1: "warning"}
-
-
-def fit_height(table: DataTable, rows: int) -> None:
-    """Make a short table as high as its heading and rows."""
-    table.setFixedHeight((rows + 1) * table.verticalHeader().defaultSectionSize() + 4)
 
 
 class ScoresView(ResultView):
@@ -64,13 +59,13 @@ class ScoresView(ResultView):
         headers, lines = score_table(model, target)
         columns = [Column(headers[0], [line[0] for line in lines])]
         rmse = model.scores.baseline_training.rmse[target : target + 1]
-        decimals = max(4, decimals_for(np.array(rmse, dtype=float)) - 2) if rmse else 1
+        decimals = max(4, decimals_needed(np.array(rmse, dtype=float)) - 2) if rmse else 1
         for place, header in enumerate(headers[1:], 1):
             values = np.array([line[place] for line in lines], dtype=float)
             meaning = f"Plain {baseline_name(model)} on the same rows." if place > 2 else ""
             columns.append(Column(header, values, meaning, decimals=decimals))
         self._table.show_columns(columns)
-        fit_height(self._table, len(lines))
+        self._table.fit_height(len(lines))
         if model.classes:
             classes = model.classes + model.unseen_classes
             parts = ("Training rows", model.scores.training), ("Test rows", model.scores.test)

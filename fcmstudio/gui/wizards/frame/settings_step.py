@@ -4,11 +4,10 @@ from ....engine.models.contract import Cost, ModelKind
 from ....engine.settings import Settings
 from ...jobs import explain
 from ...studio import Studio
+from ...text import duration, sentences
 from ...widgets import Banner, SettingsForm, button, column, named, row, scrolled
 from .columns_step import ColumnsStep
-from .data_step import sentences
 from .plugin import ModelPlugin
-from .train_step import duration
 from .wizard import Step
 
 _FORM_WIDTH = 560

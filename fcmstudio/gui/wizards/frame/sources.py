@@ -16,6 +16,7 @@ from ....engine.phrases import count
 from ....formats.tables import SUFFIXES, Column, Table, read_table, table_from_text
 from ...preferences import preferences
 from ...studio import Studio
+from ...text import span
 
 DATA_FILES = {"Tables": SUFFIXES}
 _MOST_CLASSES_GUESSED = 10
@@ -94,10 +95,6 @@ class Profile(NamedTuple):
             parts = ["Constant, so it tells nothing"]
         parts += ["counts the rows"] * self.counts_rows
         return "; ".join(parts + [count(self.blanks, "blank")] * bool(self.blanks))
-
-
-def span(low: float, high: float) -> str:
-    return f"{low:.5g} to {high:.5g}".replace("-", "−")
 
 
 class Data(NamedTuple):

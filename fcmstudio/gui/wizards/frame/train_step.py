@@ -6,22 +6,11 @@ from typing import Any
 from PySide6.QtWidgets import QLayout, QProgressBar
 
 from ....engine.monitor import Monitor
-from ....engine.phrases import count
+from ...text import duration
 from ...widgets import Banner, button, column, label, named, row
 from .wizard import Step
 
 _ENOUGH_TO_JUDGE = 0.3
-
-
-def duration(seconds: float) -> str:
-    """A rough time: "under a second", "about 40 seconds", "about 3 minutes"."""
-    if seconds < 1:
-        return "under a second"
-    unit, length = (
-        ("hour", 3600) if seconds > 5400 else ("minute", 60) if seconds > 90 else ("second", 1)
-    )
-    number = round(seconds / length)
-    return f"about {count(number if number < 20 else round(number / 5) * 5, unit)}"
 
 
 class TrainStep(Step):

@@ -9,10 +9,8 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 from ....engine.learning import HebbianResult, Recalled, recall
 from ....engine.maps import CognitiveMap
 from ...jobs import Job
-from ...text import number, typed_number
+from ...text import number, sentences, span, typed_number
 from ...widgets import Banner, Cell, Column, DataTable, JobBar, MatrixTable, column, label, named
-from ..frame.data_step import sentences
-from ..frame.sources import span
 from ..frame.wizard import Step
 
 

@@ -9,9 +9,8 @@ from ....engine.learning import Hebbian
 from ....engine.learning.advice import hebbian_seconds, suggested_hebbian
 from ....engine.phrases import count
 from ...document import Document
-from ...text import typed_number
+from ...text import duration, typed_number
 from ...widgets import Banner, Column, DataTable, SettingsForm, column, label, named, scrolled
-from ..frame.train_step import duration
 from ..frame.wizard import Step
 from .patterns import MatchingStep
 

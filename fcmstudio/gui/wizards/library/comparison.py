@@ -13,7 +13,6 @@ from ...pane import Pane
 from ...plots import Axis, Bars, Chart, Plot
 from ...studio import Studio
 from ...widgets import Banner, Column, DataTable, EmptyState, column, named
-from ..frame.scores_view import fit_height
 from .model_page import offer_wizards
 
 _MOST_ROWS_IN_SIGHT = 9
@@ -80,7 +79,7 @@ class ComparisonPage(Pane):
             ],
             ids,
         )
-        fit_height(self._table, min(len(runs), _MOST_ROWS_IN_SIGHT) + 1)
+        self._table.fit_height(min(len(runs), _MOST_ROWS_IN_SIGHT) + 1)
         self._plot.setMaximumHeight(120 + 64 * len(runs))
         tasks = {(each.source.fingerprint, each.split, bool(each.classes)) for each in models}
         differ = (

@@ -6,8 +6,9 @@ from ....engine.learning import Timeline, timeline
 from ....engine.models.dataset import matching_name
 from ....engine.phrases import count
 from ...document import Document
+from ...text import sentences
 from ...widgets import Banner, Choice, Column, DataTable, JobBar, column, form_layout, label, named
-from ..frame.data_step import DataStep, sentences
+from ..frame.data_step import DataStep
 from ..frame.sources import Data
 from ..frame.wizard import Step
 

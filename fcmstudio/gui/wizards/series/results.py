@@ -8,9 +8,8 @@ from ....engine.learning import LearnedMap
 from ....engine.learning.steps import Forecast
 from ...drawing import MapPreview
 from ...plots import Axis, Chart, Line, Plot
+from ...text import decimals_needed, sentences
 from ...widgets import Banner, Choice, Column, DataTable, EmptyState, column, form_layout, named
-from ..frame.data_step import decimals_for, sentences
-from ..frame.scores_view import fit_height
 from ..frame.wizard import Step
 
 _MOST_DOTS = 150
@@ -56,7 +55,7 @@ class SeriesResultsStep(Step):
             named(DataTable("Forecast errors"), "series_errors"),
         )
         self._errors.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        fit_height(self._errors, 2)
+        self._errors.fit_height(2)
         self._forecasts = EmptyState(
             column(form_layout(("Concept", self._concept)), (self._plot, 1), self._errors, margin=6)
         )
@@ -99,7 +98,7 @@ class SeriesResultsStep(Step):
         forecast, concept = self._learned.forecast, self._concept.value
         self._plot.show_chart(forecast_chart(forecast, concept, self._learned.map.names[concept]))
         errors = np.array(forecast.errors(concept))
-        decimals = decimals_for(errors)
+        decimals = decimals_needed(errors)
         meaning = "The error of keeping the last measured value throughout the forecast."
         self._errors.show_columns(
             [

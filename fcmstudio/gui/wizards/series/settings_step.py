@@ -17,9 +17,8 @@ from ....engine.monitor import Monitor
 from ....engine.phrases import count
 from ...document import Document
 from ...jobs import explain
-from ...text import menu_text, number, typed_number
+from ...text import duration, menu_text, number, typed_number
 from ...widgets import Banner, Cell, MatrixTable, SettingsForm, column, label, named, scrolled
-from ..frame.train_step import duration
 from ..frame.wizard import Step
 from .columns_step import SeriesColumnsStep
 
