@@ -73,7 +73,7 @@ def _pages(paper: Paper, width: float, room: float, monitor: Monitor) -> list[_P
         if isinstance(block, Heading):
             if done and isinstance(paper.blocks[done - 1], Paragraph):  # it introduces nothing
                 body[-1] = body[-1]._replace(keep=False)
-            body.append(Strip(_ABOVE_HEADING[block.level]))
+            body.append(Strip(_ABOVE_HEADING[block.level], keep=True))
             headings[id(strips[0])] = block.number
         body += strips
     # The contents take the same room whatever their page numbers, so a second pass is enough.
