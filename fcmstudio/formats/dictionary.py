@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 from ..engine.errors import InvalidValueError
 from ..engine.monitor import UNWATCHED, Monitor
-from ..engine.study import dictionary as names
-from ..engine.study.dictionary import Alias, NameDictionary
+from ..engine.study.dictionary import Alias, NameDictionary, name_key
 from .files import PathLike
+from .names import bare_key, clean_name
 from .table_export import write_table
 from .tables import Sheet, read_sheets
-from .text import clean_name, name_key
 
 SAME, OPPOSITE, LEFT_OUT, DIFFERENT = "same", "opposite", "left out", "different"
 
@@ -48,7 +47,7 @@ def write_dictionary(
         for each in dictionary.aliases
     ]
     rows += [(label, "", "") for label in labels if label not in dictionary]
-    rows.sort(key=lambda row: (names.name_key(row[1] or row[0]), names.name_key(row[0])))
+    rows.sort(key=lambda row: (name_key(row[1] or row[0]), name_key(row[0])))
     rows += [(*pair, DIFFERENT) for pair in dictionary.different]
     write_table(path, ("Label", "Concept", "Relation"), rows)
 
@@ -58,7 +57,7 @@ def read_dictionary(path: PathLike, *, monitor: Monitor = UNWATCHED) -> NameDict
     sheets = read_sheets(path, monitor=monitor)
     for sheet in sorted(sheets, key=lambda sheet: sheet.hidden):
         for index, cells in enumerate(sheet.rows[:_ROWS_SEARCHED]):
-            keys = [name_key(cell) for cell in cells]
+            keys = [bare_key(cell) for cell in cells]
             columns = [
                 next((at for at, key in enumerate(keys) if key in headings), -1)
                 for headings in _HEADINGS
@@ -75,7 +74,7 @@ def _rows(sheet: Sheet, header: int, columns: list[int], monitor: Monitor) -> li
         label, concept, word = (clean_name(sheet.cell(index, column)) for column in columns)
         if cells == sheet.rows[header] or not (concept or word):
             continue
-        relation = _RELATIONS.get(name_key(word) if word[:1].isalpha() else word)
+        relation = _RELATIONS.get(bare_key(word) if word[:1].isalpha() else word)
         if relation is None:
             options = f"{SAME}, {OPPOSITE}, {LEFT_OUT} or {DIFFERENT}"
             raise sheet.error(f"the relation must be {options}, not “{word}”.", index, columns[2])
@@ -92,10 +91,8 @@ def _dictionary(sheet: Sheet, rows: list[_Row]) -> NameDictionary:
     for row in rows:
         if row.relation == DIFFERENT:
             continue
-        first = by_label.setdefault(names.name_key(row.label), row)
-        if names.name_key(first.concept) != names.name_key(row.concept) or (
-            first.relation != row.relation
-        ):
+        first = by_label.setdefault(name_key(row.label), row)
+        if name_key(first.concept) != name_key(row.concept) or (first.relation != row.relation):
             problem = f"“{row.label}” already has another meaning, in row {first.at + 1}."
             raise sheet.error(problem, row.at)
     # Leaving a concept out comes last, so that it takes along whatever is merged into it.

@@ -1,14 +1,13 @@
 """A map being put together from a file. Every format's names and weights are checked here."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
 from ...engine import limits
 from ...engine.maps import CognitiveMap, Concept, Link, LinkKey
 from ...engine.maps.elements import CONFIDENCE_RANGE, LARGEST_COORDINATE, LARGEST_VALUE
+from ..names import clean_name, distinct_names
 from ..tables.cells import is_missing, parse_number, parse_truth
-from ..text import clean_name
 from .report import ImportOptions, Reading, Remark
 
 #: A row and a column, where the format has them.
@@ -34,23 +33,6 @@ def quoted(text: str) -> str:
     """A cell's text for a message."""
     text = " ".join(text[:200].split())
     return f"“{text}”" if len(text) <= 60 else f"“{text[:59]}…”"
-
-
-def distinct_names(texts: Sequence[str], unnamed: str) -> list[str]:
-    """Clean names, with a number after each repeat. A name that occurs once never changes."""
-    names = [clean_name(text) for text in texts]
-    taken = set(names)
-    uses: Counter[str] = Counter()
-    for index, name in enumerate(names):
-        base = name or unnamed
-        if name and not uses[base]:
-            uses[base] = 1
-            continue
-        while names[index] in taken:
-            uses[base] += 1
-            names[index] = f"{base} {uses[base]}"
-        taken.add(names[index])
-    return names
 
 
 class Draft:

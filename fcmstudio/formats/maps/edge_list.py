@@ -9,8 +9,8 @@ from ...engine import limits
 from ...engine.maps import CognitiveMap
 from ...engine.monitor import Monitor
 from ...project import MapEntry
+from ..names import clean_name
 from ..tables import Sheet, parse_number
-from ..text import clean_name
 from .draft import Draft, add_remark, quoted, strength
 from .headings import is_summary, link_role
 from .report import Area, ImportOptions, Reading, Remark

@@ -2,7 +2,7 @@
 
 import re
 
-from ..text import name_key
+from ..names import bare_key
 
 
 def _by_name(**roles: str) -> dict[str, str]:
@@ -38,14 +38,14 @@ _SUMMARY = re.compile(
 
 def link_role(heading: str) -> str:
     """ "source" for "From", "Source node" and so on; empty for a heading that we do not know."""
-    key = name_key(heading[:100].partition("(")[0])
+    key = bare_key(heading[:100].partition("(")[0])
     return _LINK_ROLES.get(key) or _LINK_ROLES.get(_DECORATION.sub("", key), "")
 
 
 def concept_role(heading: str) -> str:
     """The field of a concept that a heading names, if any."""
-    return _CONCEPT_ROLES.get(name_key(heading), "")
+    return _CONCEPT_ROLES.get(bare_key(heading), "")
 
 
 def is_summary(heading: str) -> bool:
-    return bool(_SUMMARY.fullmatch(name_key(heading)))
+    return bool(_SUMMARY.fullmatch(bare_key(heading)))

@@ -9,8 +9,8 @@ from ...engine import limits
 from ...engine.maps import CognitiveMap
 from ...engine.monitor import Monitor
 from ...project import MapEntry
+from ..names import bare_key, clean_name
 from ..tables import Sheet, parse_number
-from ..text import clean_name, name_key
 from .draft import NO_LINK, Cell, Draft, add_remark, quoted, strength
 from .headings import concept_role, is_summary
 from .matrix_search import Corner, dotted, headings, is_numbering, pair_names, unlabelled_rows
@@ -130,12 +130,12 @@ class MatrixReader:
 
     def _rejoin_split_names(self, label_column: int) -> None:
         """Mend rows that a program split at the commas in their names."""
-        wanted = {name_key(text): text for text in self._headings.values() if "," in text}
-        whole = set(map(name_key, self._labels.values()))
+        wanted = {bare_key(text): text for text in self._headings.values() if "," in text}
+        whole = set(map(bare_key, self._labels.values()))
         for row in self._labels if wanted else ():
             for shift in range(1, 6):
                 parts = self._sheet.rows[row][label_column : label_column + shift + 1]
-                key = name_key("".join(parts))
+                key = bare_key("".join(parts))
                 if key in wanted and key not in whole and parts[-1]:
                     self._labels[row], self._shifts[row] = wanted[key], shift
                     self._note(

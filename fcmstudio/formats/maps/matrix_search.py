@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from ...engine import limits
 from ...engine.monitor import Monitor
+from ..names import bare_key, clean_name
 from ..tables import Sheet, is_missing, parse_number
 from ..tables.sheet import Row
-from ..text import clean_name, name_key
 from .draft import strength
 from .headings import concept_role, is_summary
 
@@ -28,7 +28,7 @@ class Corner(NamedTuple):
 
 
 def _key(text: str) -> str:
-    return text if parse_number(text) is not None else name_key(text) or text
+    return text if parse_number(text) is not None else bare_key(text) or text
 
 
 def dotted(text: str) -> str:
@@ -37,7 +37,7 @@ def dotted(text: str) -> str:
 
 def _as_r_writes(text: str) -> str:
     """R puts an X before a name that does not start with a letter."""
-    return name_key(text if text[0].isalpha() else "X" + text)
+    return bare_key(text if text[0].isalpha() else "X" + text)
 
 
 def pair_names(columns: dict[int, str], rows: dict[int, str]) -> dict[int, int]:
@@ -47,10 +47,10 @@ def pair_names(columns: dict[int, str], rows: dict[int, str]) -> dict[int, int]:
         (clean_name, clean_name),
         (lambda text: clean_name(text).casefold(),) * 2,
         (dotted, dotted),
-        (name_key, name_key),
-        (name_key, _as_r_writes),
+        (bare_key, bare_key),
+        (bare_key, _as_r_writes),
         # R and pandas number a repeated column name.
-        (lambda text: name_key(re.sub(r"\.\d+$", "", text)), name_key),
+        (lambda text: bare_key(re.sub(r"\.\d+$", "", text)), bare_key),
     ]
     paired: dict[int, int] = {}
     for of_column, of_row in spellings:

@@ -11,9 +11,10 @@ from ...engine.monitor import Monitor
 from ...engine.phrases import count
 from ...project import MapEntry
 from ...project.scenarios import SavedScenario
+from ..names import distinct_names
 from ..tables.cells import is_missing
 from ..tables.sheet import Origin
-from .draft import Draft, distinct_names, quoted, strength
+from .draft import Draft, quoted, strength
 from .report import ImportOptions, Reading
 from .xml_trees import add_element, xml_bytes
 

@@ -14,10 +14,11 @@ from ...engine.monitor import UNWATCHED, Monitor
 from ...engine.phrases import count
 from ...project import MapEntry
 from ..files import PathLike, read_bytes
+from ..names import clean_name
 from ..tables.sheet import Origin
 from ..tables.sources import SUFFIXES as TABLE_SUFFIXES
 from ..tables.sources import WORKBOOK_SIGNATURES, pasted_bytes, sheets_from_bytes
-from ..text import clean_name, decoded, encoding_of
+from ..text import decoded, encoding_of
 from .draft import quoted
 from .mental_modeler import parse_json, read_mmp
 from .report import ImportOptions, Reading, Remark

@@ -12,9 +12,9 @@ from ...engine.experts import Expert, ExpertPanel, Scale
 from ...engine.experts.scale import BLANK, NO_CAUSALITY, spelling_key
 from ...engine.monitor import Monitor
 from ...engine.phrases import count, unused_name
+from ..names import clean_name
 from ..tables import is_missing
 from ..tables.sheet import Origin
-from ..text import clean_name
 
 _ROW = limits.CONCEPTS.most
 

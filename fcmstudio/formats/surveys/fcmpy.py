@@ -5,8 +5,9 @@ import re
 from itertools import islice
 
 from ...engine.errors import FormatError
+from ..names import bare_key
 from ..tables import Sheet
-from ..text import encoding_of, name_key
+from ..text import decoded, encoding_of
 from .answers import Answers
 from .headings import EXPERT, HEAD_ROWS
 
@@ -34,7 +35,7 @@ def read_link_columns(sheet: Sheet, answers: Answers) -> bool:
     if not found or starts.intersection(header):
         return False
     links = {at: (answers.link(cause, effect), sign) for at, (cause, effect, sign) in found.items()}
-    names = [column for column, cell in enumerate(header) if name_key(cell) in EXPERT][:1]
+    names = [column for column, cell in enumerate(header) if bare_key(cell) in EXPERT][:1]
     for column in sorted(set(range(sheet.width)).difference(links, names)):
         heading = sheet.cell(top, column)
         for text in {sheet.cell(index, column) for index, _ in rows} - {""}:
@@ -68,11 +69,10 @@ class _Entries(Sheet):
 
 def json_sheets(content: bytes, file: str) -> list[Sheet]:
     """Each expert's entries as the sheet that FCMpy's workbook would have."""
+    text = decoded(content, encoding_of(content, file), file)
     try:
         # Pairs rather than dicts, so that a repeated key cannot hide an expert or an answer.
-        experts = json.loads(
-            content.decode(encoding_of(content, file)).lstrip("\ufeff"), object_pairs_hook=tuple
-        )
+        experts = json.loads(text, object_pairs_hook=tuple)
     except (ValueError, RecursionError) as error:
         raise FormatError(f"“{file}” is not valid JSON: {error}") from error
     wanted = "a list of entries with “from”, “to” and a key for each term"

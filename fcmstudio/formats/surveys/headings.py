@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
+from ..names import bare_key
 from ..tables import Sheet
-from ..text import name_key
 
 #: How many filled rows may come before the headings.
 HEAD_ROWS = 30
@@ -21,7 +21,7 @@ def expert_of(sheet: Sheet, top: int) -> str:
     """The name beside an "Expert" cell above row ``top``, or else the sheet's or the file's."""
     for row in sheet.rows[:top]:
         filled = [cell for cell in row if cell]
-        if len(filled) > 1 and name_key(filled[0]) in EXPERT:
+        if len(filled) > 1 and bare_key(filled[0]) in EXPERT:
             return filled[1]
-    unnamed = _DEFAULT_SHEET_NAME.fullmatch(name_key(sheet.name))
+    unnamed = _DEFAULT_SHEET_NAME.fullmatch(bare_key(sheet.name))
     return Path(sheet.file).stem if unnamed else sheet.name

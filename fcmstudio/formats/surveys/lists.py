@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from ..names import bare_key, clean_name
 from ..tables import Sheet, is_missing, parse_number, parse_truth
 from ..tables.sheet import Row
-from ..text import clean_name, name_key
 from .answers import Answers, Ballot
 from .headings import EXPERT, HEAD_ROWS, REMARKS, expert_of
 
@@ -17,7 +17,7 @@ _ANSWER = {"answer", "term", "opinion", "rating", "vote", "strength", "influence
 def read_list(sheet: Sheet, answers: Answers) -> bool:
     """Add the sheet's answers and return True, if it has columns for cause and effect."""
     for top, header in islice(sheet.filled_rows(), HEAD_ROWS):
-        keys = [name_key(cell) for cell in header]
+        keys = [bare_key(cell) for cell in header]
         cause, effect = _column(keys, _CAUSE), _column(keys, _EFFECT)
         if cause is None or effect is None:
             continue

@@ -4,9 +4,9 @@ from collections import Counter
 from itertools import islice
 
 from ...engine.errors import nearest_name
+from ..names import bare_key, clean_name
 from ..tables import Sheet
 from ..tables.sheet import Row
-from ..text import clean_name, name_key
 from .answers import Answers
 from .headings import HEAD_ROWS, REMARKS, expert_of
 
@@ -24,16 +24,16 @@ def read_matrix(sheet: Sheet, answers: Answers) -> bool:
         if 2 * sum(any(answers.is_term(s + name) for s in signs) for name in names) > len(names):
             continue
         side = _side(header, below)
-        label_keys = {name_key(sheet.cell(index, side)) for index, _ in below} - {""}
+        label_keys = {bare_key(sheet.cell(index, side)) for index, _ in below} - {""}
         # R's write.table leaves out the corner above its row names.
-        if side == 0 and name_key(header[0]) in label_keys and len(below[0][1]) == len(header) + 1:
+        if side == 0 and bare_key(header[0]) in label_keys and len(below[0][1]) == len(header) + 1:
             header = ("", *header)
         effects = {
             column: cell
             for column, cell in enumerate(header)
-            if cell and (column > side or (column < side and name_key(cell) in label_keys))
+            if cell and (column > side or (column < side and bare_key(cell) in label_keys))
         }
-        if 2 * len(label_keys.intersection(map(name_key, effects.values()))) >= len(effects) > 0:
+        if 2 * len(label_keys.intersection(map(bare_key, effects.values()))) >= len(effects) > 0:
             _add(sheet, answers, top, *_matched(sheet, answers, effects, below, side), side)
             return True
         effects = {column: cell for column, cell in enumerate(header) if cell}
@@ -47,12 +47,12 @@ def read_matrix(sheet: Sheet, answers: Answers) -> bool:
 
 def _side(header: Row, below: _Rows) -> int:
     """The column that most often repeats the names of the header."""
-    keys = set(map(name_key, header)) - {""}
+    keys = set(map(bare_key, header)) - {""}
     found = Counter(
         column
         for _, row in below[:20]
         for column, cell in enumerate(row)
-        if cell and name_key(cell) in keys
+        if cell and bare_key(cell) in keys
     )
     return found.most_common(1)[0][0] if found else 0
 
@@ -73,22 +73,22 @@ def _matched(
 ) -> tuple[dict[int, str], dict[int, str]]:
     """The concept of each row and of each column, spelt as the rows have it."""
     headings = set(map(clean_name, effects.values()))
-    heading_keys = Counter(map(name_key, headings))
+    heading_keys = Counter(map(bare_key, headings))
     causes = {}
     for index, row in below:
         label = clean_name(sheet.cell(index, side))
         answered = any(row[column] for column in effects if column < len(row))
         if answered and not label:
             raise sheet.error("the cause is missing.", index, side)
-        if label and (name_key(label) in heading_keys or answered):
+        if label and (bare_key(label) in heading_keys or answered):
             causes[index] = label
         else:
             answers.notes.append(f"{sheet.place()}: left out row {index + 1}, a remark.")
     labels = set(causes.values())
-    spelling = {name_key(label): label for label in labels - headings}
+    spelling = {bare_key(label): label for label in labels - headings}
     named = {}
     for column, cell in effects.items():
-        name, key = clean_name(cell), name_key(cell)
+        name, key = clean_name(cell), bare_key(cell)
         if name not in labels and heading_keys[key] == 1:
             name = spelling.get(key, name)
         if name in labels or key not in REMARKS:

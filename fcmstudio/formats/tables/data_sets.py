@@ -13,7 +13,7 @@ from ...engine.errors import InvalidValueError, UnknownNameError
 from ...engine.monitor import UNWATCHED, Monitor
 from ...engine.phrases import count, unused_name
 from ..files import PathLike, read_bytes
-from ..text import clean_name
+from ..names import clean_name
 from .cells import decimal_marks, is_missing, parse_number, reads_either_way
 from .columns import NumberColumn, TextColumn
 from .outline import find_outline, footer_length

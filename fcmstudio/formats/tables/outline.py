@@ -7,7 +7,7 @@ from functools import cache
 from itertools import pairwise
 from statistics import median_high
 
-from ..text import name_key
+from ..names import bare_key
 from .cells import is_missing, parse_number
 from .dates import is_date
 from .sheet import Row
@@ -122,7 +122,7 @@ def footer_length(rows: Sequence[Row], outline: Outline, first_rows: Sequence[Ro
             length += 1
             continue
         cells = [cell for cell in row if cell]
-        is_total = _SUMMARY.fullmatch(name_key(cells[0])) and cells[0] not in labels
+        is_total = _SUMMARY.fullmatch(bare_key(cells[0])) and cells[0] not in labels
         is_remark = len(cells) == 1 < usual and outline.measured and not _is_value(cells[0])
         if not is_total and not is_remark:
             break

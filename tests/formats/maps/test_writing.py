@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import fcmstudio as fs
 from fcmstudio.formats.maps import read_entries, write_maps
-from fcmstudio.formats.text import clean_name
+from fcmstudio.formats.names import clean_name
 
 from ..samples import links_of
 

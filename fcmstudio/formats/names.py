@@ -1,0 +1,35 @@
+"""Names as files spell them."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff\ud800-\udfff]")
+
+
+def clean_name(text: str) -> str:
+    """On one line, without padding or invisible characters, and with accents composed."""
+    return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", text).split()))
+
+
+def bare_key(text: str) -> str:
+    """What is left of a name without case, spacing and punctuation, which other programs alter."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).casefold()))
+
+
+def distinct_names(texts: Sequence[str], unnamed: str) -> list[str]:
+    """Clean names, with a number after each repeat. A name that occurs once never changes."""
+    names = [clean_name(text) for text in texts]
+    taken = set(names)
+    uses: Counter[str] = Counter()
+    for index, name in enumerate(names):
+        base = name or unnamed
+        if name and not uses[base]:
+            uses[base] = 1
+            continue
+        while names[index] in taken:
+            uses[base] += 1
+            names[index] = f"{base} {uses[base]}"
+        taken.add(names[index])
+    return names
