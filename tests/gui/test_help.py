@@ -27,7 +27,9 @@ def press_f1(window, widget):
 @pytest.fixture
 def small_manual(tmp_path, monkeypatch):
     (tmp_path / "docs").mkdir()
-    (tmp_path / "README.md").write_text("# Home\n\n| Page |\n|---|\n| [Z](docs/z.md) |\n")
+    (tmp_path / "README.md").write_text(
+        "# Home\n\n![](wide.png)\n\n| Page |\n|---|\n| [Z](docs/z.md) |\n"
+    )
     (tmp_path / "docs/a.md").write_text("# A\n\n![wide](../wide.png)\n\n<b>tags</b> stay\n")
     filler = "Words.\n\n" * 200
     (tmp_path / "docs/z.md").write_text(f"# Z\n\n[on](a.md)\n\n{filler}## Deep end\n\nA rare fish.")
@@ -85,9 +87,10 @@ def test_search_links_and_history(studio):
 
 @pytest.mark.usefixtures("small_manual")
 def test_pictures_fit_and_colours_follow_the_theme(studio):
-    window = show_help(studio, "docs/a.md")
+    window = show_help(studio)
     settle()
     page = window.reader
+    page.show_place("docs/a.md")
     assert not page.missing_pictures
     window.resize(600, 500)
     wait_until(lambda: page.viewport().width() < 400 and not page.horizontalScrollBar().maximum())

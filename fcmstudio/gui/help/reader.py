@@ -87,6 +87,8 @@ class Reader(QTextBrowser):
         if kind == _Kind.ImageResource.value:
             self._pictures[QUrl(name).toString()] = picture = QImage(str(ROOT / path))
             return self._fitted(picture)
+        # Qt changes its base first, and would look for the old page's pictures under the new one.
+        self.document().clear()
         self._pictures.clear()
         return self.pages[path].html if path in self.pages else ""
 
