@@ -3,7 +3,7 @@
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -11,6 +11,11 @@ from ..engine import limits
 from ..engine.errors import FileError, FormatError
 
 PathLike = str | os.PathLike[str]
+Paths = PathLike | Iterable[PathLike]
+
+
+def several_paths(paths: Paths) -> list[Path]:
+    return list(map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths))
 
 
 @contextmanager

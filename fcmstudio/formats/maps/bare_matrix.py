@@ -6,6 +6,7 @@ from ...engine import limits
 from ...engine.monitor import Monitor
 from ...project import MapEntry
 from ..tables import Sheet, parse_number
+from ..tables.sheet import filled_cells
 from .draft import NO_LINK, Draft
 from .report import Area, ImportOptions, Reading
 
@@ -20,7 +21,7 @@ def read_bare_matrix(
     if (
         len(rows) < 2
         or len(columns) != len(rows)
-        or any(len(row) - row.count("") != len(columns) for row in rows.values())
+        or any(filled_cells(row) != len(columns) for row in rows.values())
         or any(parse_number(first[at]) is None for at in columns)
     ):
         return None

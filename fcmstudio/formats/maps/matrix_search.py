@@ -10,7 +10,7 @@ from ...engine import limits
 from ...engine.monitor import Monitor
 from ..names import bare_key, clean_name
 from ..tables import Sheet, is_missing, parse_number
-from ..tables.sheet import Row
+from ..tables.sheet import Row, filled_cells
 from .draft import strength
 from .headings import concept_role, is_summary
 
@@ -84,7 +84,7 @@ def find_corner(sheet: Sheet, monitor: Monitor) -> Corner | None:
             last_row_of[_key(label)] = last_row_of[_as_r_writes(label)] = index
         for index, row in top:
             monitor.check()
-            if len(row) - row.count("") <= best_score:
+            if filled_cells(row) <= best_score:
                 continue
             corner = _corner(sheet, index, column)
             names = list(headings(sheet, corner).values())

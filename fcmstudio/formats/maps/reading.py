@@ -3,7 +3,6 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +12,7 @@ from ...engine.maps import CognitiveMap
 from ...engine.monitor import UNWATCHED, Monitor
 from ...engine.phrases import count
 from ...project import MapEntry
-from ..files import PathLike, read_bytes
+from ..files import PathLike, Paths, read_bytes, several_paths
 from ..names import clean_name
 from ..tables.sheet import Origin
 from ..tables.sources import SUFFIXES as TABLE_SUFFIXES
@@ -27,7 +26,6 @@ from .xml_trees import local_name, parse_xml
 _TREE_SUFFIXES = (".mmp", ".graphml")
 SUFFIXES = (*_TREE_SUFFIXES, *TABLE_SUFFIXES)
 
-Paths = PathLike | Iterable[PathLike]
 
 _NO_MAP = (
     "No map was found. A matrix has the same names along its top and down its side; "
@@ -129,7 +127,7 @@ def examine_text(text: str, *, monitor: Monitor = UNWATCHED, **options: Any) -> 
 def _files(paths: Paths) -> list[tuple[Path, bool]]:
     """Each file, and whether it was asked for by name rather than found in a folder."""
     files = []
-    for path in map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths):
+    for path in several_paths(paths):
         if not os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises on a name that is too long
             files.append((path, True))
             continue
@@ -167,14 +165,13 @@ def _examine(content: bytes, file: str, options: ImportOptions, monitor: Monitor
         encoding = encoding or encoding_of(content, file)
         # A leading tab is left, since it is a matrix's empty corner.
         start = content[:20_000].decode(encoding, "ignore").lstrip("\ufeff \r\n")
-        if file.lower().endswith(_TREE_SUFFIXES):
+        if named_as_tree := file.lower().endswith(_TREE_SUFFIXES):
             start = start.lstrip()
         if _JSON.match(start):
             return [
                 read_mmp(parse_json(decoded(content, encoding, file), origin), origin, building)
             ]
-        marked = file.lower().endswith(_TREE_SUFFIXES) or _XML_MAP.search(start)
-        if start.startswith("<") and marked:
+        if start.startswith("<") and (named_as_tree or _XML_MAP.search(start)):
             root = parse_xml(decoded(content, encoding, file), origin, parsing)
             if local_name(root).lower() == "mentalmodeler":
                 return [read_mmp(root, origin, building)]
@@ -183,7 +180,7 @@ def _examine(content: bytes, file: str, options: ImportOptions, monitor: Monitor
             from .graphml import read_graphml
 
             return [read_graphml(root, origin, options, building)]
-        if file.lower().endswith(_TREE_SUFFIXES) and start:
+        if named_as_tree and start:
             raise origin.error(
                 f"it should start as XML or JSON does, not with {quoted(start[:20])}."
             )

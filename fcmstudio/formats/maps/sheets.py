@@ -6,6 +6,7 @@ from pathlib import PurePath
 from ...engine.monitor import Monitor
 from ...engine.phrases import count
 from ..tables import Sheet
+from ..tables.sheet import DEFAULT_SHEET_NAMES
 from .bare_matrix import read_bare_matrix
 from .draft import add_remark, quoted
 from .edge_list import Columns, EdgeListReader, find_columns, guess_columns
@@ -13,7 +14,7 @@ from .matrix import MatrixReader
 from .matrix_search import Corner, are_weights, find_corner, headings
 from .report import ImportOptions, Reading, Remark
 
-_DEFAULT_NAME = re.compile(r"(sheet|tabelle|feuil|feuille|hoja|blad|ark|foglio|planilha) ?1?", re.I)
+_DEFAULT_NAME = re.compile(rf"({DEFAULT_SHEET_NAMES}) ?1?", re.I)
 
 
 def read_sheet(sheet: Sheet, options: ImportOptions, monitor: Monitor, name: str = "") -> Reading:

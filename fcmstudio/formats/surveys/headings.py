@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ..names import bare_key
 from ..tables import Sheet
+from ..tables.sheet import DEFAULT_SHEET_NAMES
 
 #: How many filled rows may come before the headings.
 HEAD_ROWS = 30
@@ -12,9 +13,7 @@ HEAD_ROWS = 30
 EXPERT = {"expert", "expertname", "name", "yourname", "participant", "respondent"}
 REMARKS = {"note", "notes", "comment", "comments", "remark", "remarks", "question"}
 
-_DEFAULT_SHEET_NAME = re.compile(
-    r"(|sheet|tabelle|feuille|feuil|hoja|blad|foglio|planilha|ark|table|answers|survey)\d*"
-)
+_DEFAULT_SHEET_NAME = re.compile(rf"(|{DEFAULT_SHEET_NAMES}|table|answers|survey)\d*")
 
 
 def expert_of(sheet: Sheet, top: int) -> str:

@@ -1,14 +1,12 @@
 """Reading surveys in any of the layouts."""
 
-import os
-from collections.abc import Iterable
 from pathlib import Path
 
 from ...engine.errors import FormatError, InvalidValueError
 from ...engine.experts import SCALES, ExpertPanel, Scale, Term
 from ...engine.monitor import UNWATCHED, Monitor
 from .. import tables
-from ..files import PathLike, read_bytes
+from ..files import Paths, read_bytes, several_paths
 from ..tables import Sheet, parse_number, sheet_from_text, sheets_from_bytes
 from .answers import Answers
 from .blank import SCALE_HEADER
@@ -25,7 +23,7 @@ _LAYOUTS = (
 
 
 def read_survey(
-    path: PathLike | Iterable[PathLike],
+    path: Paths,
     scale: Scale | None = None,
     *,
     prefer: Scale | None = None,
@@ -37,7 +35,7 @@ def read_survey(
     Without a ``scale``, it is the first that knows all the terms: ``prefer``, the workbook's own,
     the standard one, or FCMpy's.
     """
-    paths = [path] if isinstance(path, str | os.PathLike) else list(path)
+    paths = several_paths(path)
     if not paths:
         raise InvalidValueError("Name at least one file to read.")
     files = [
@@ -63,8 +61,8 @@ def survey_from_text(text: str, expert: str, prefer: Scale) -> ExpertPanel:
     return answers.panel()
 
 
-def _sheets(path: PathLike, encoding: str | None, monitor: Monitor) -> list[Sheet]:
-    content, file = read_bytes(path), Path(path).name
+def _sheets(path: Path, encoding: str | None, monitor: Monitor) -> list[Sheet]:
+    content, file = read_bytes(path), path.name
     if file.lower().endswith(".json") or content[:200].lstrip().startswith(b"{"):
         return json_sheets(content, file)
     return sheets_from_bytes(content, file, encoding=encoding, monitor=monitor)

@@ -16,9 +16,9 @@ from ..files import PathLike, read_bytes
 from ..names import clean_name
 from .cells import decimal_marks, is_missing, parse_number, reads_either_way
 from .columns import NumberColumn, TextColumn
-from .outline import find_outline, footer_length
+from .layout import find_layout, footer_length
 from .records import Pattern, Records
-from .sheet import BLOCK_CELLS, Origin, Row, column_letters
+from .sheet import BLOCK_CELLS, Origin, Row, column_letters, filled_cells
 from .sources import Source, open_sources, pasted_bytes
 from .table import Column, Table
 
@@ -84,7 +84,7 @@ def _read(
             chosen = source, head
     if chosen is None:
         raise (sources[0].origin if len(sources) == 1 else origin).error("it is empty.")
-    table = _Reading(*chosen, header, decimal).table(monitor)
+    table = _TableReader(*chosen, header, decimal).table(monitor)
     notes = table.notes
     if len(sources) > 1:
         notes = (f"Read the sheet “{table.origin.name}”, one of {len(names)}.", *notes)
@@ -104,20 +104,20 @@ def _head(source: Source, monitor: Monitor) -> list[Row]:
 
 
 def _holds_numbers(head: Sequence[Row]) -> bool:
-    wide = [row for row in head[:_HEAD_ROWS] if len(row) - row.count("") > 1]
+    wide = [row for row in head[:_HEAD_ROWS] if filled_cells(row) > 1]
     numeric = sum(any(parse_number(cell) is not None for cell in row[:50]) for row in wide)
     return numeric > 1 and 2 * numeric >= len(wide)
 
 
-class _Reading:
+class _TableReader:
     def __init__(
         self, source: Source, head: list[Row], header: bool | None, decimal: str | None
     ) -> None:
         self._source, self._origin, self._head = source, source.origin, head
         _COLUMNS.check(max(map(len, head)), self._origin.place())
-        self._outline = outline = find_outline(head, header)
-        body = [row for row in head[outline.start :] if any(row)] or [()]
-        self._header = () if outline.header is None else head[outline.header]
+        self._layout = layout = find_layout(head, header)
+        body = [row for row in head[layout.start :] if any(row)] or [()]
+        self._header = () if layout.header is None else head[layout.header]
         # R's write.table leaves out the corner above its row names.
         if self._header and all(len(row) == len(self._header) + 1 and row[-1] for row in body):
             self._header = ("", *self._header)
@@ -167,16 +167,16 @@ class _Reading:
             columns.append(column.finish(name, notes, monitor))
         if not columns:
             raise self._origin.error("it holds no values.")
-        has_header = self._outline.header is not None
+        has_header = self._layout.header is not None
         rows = np.concatenate(self._rows) + 1
         return Table(tuple(columns), rows, self._origin, has_header, tuple(notes))
 
     def _layout_notes(self) -> list[str]:
-        outline = self._outline
+        layout = self._layout
         above = [
             index
-            for index, row in enumerate(self._head[: outline.start])
-            if any(row) and index != outline.header
+            for index, row in enumerate(self._head[: layout.start])
+            if any(row) and index != layout.header
         ]
         notes = []
         for rows, sort in (
@@ -202,7 +202,7 @@ class _Reading:
         self._blank_rows = 0
         for first, block in self._body(monitor):
             limits.CELLS.check(
-                (first + len(block) - self._outline.start) * self._width, self._origin.place()
+                (first + len(block) - self._layout.start) * self._width, self._origin.place()
             )
             rows = np.arange(first, first + len(block))
             if isinstance(block, list):
@@ -224,10 +224,10 @@ class _Reading:
         end = 0
         for block in self._source.blocks(monitor, pattern):
             first, end = end, end + len(block)
-            block = block[max(self._outline.start - first, 0) :]
+            block = block[max(self._layout.start - first, 0) :]
             # What looks like a footer waits until it is known whether more data follow.
             if isinstance(block, list):
-                length = footer_length(block, self._outline, self._first_rows)
+                length = footer_length(block, self._layout, self._first_rows)
                 body, footer = block[: len(block) - length], block[len(block) - length :]
                 if body:
                     yield end - len(block) - len(held), held + body

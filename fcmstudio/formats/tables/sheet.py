@@ -10,6 +10,12 @@ Row = tuple[str, ...]
 
 #: Work is done in blocks of about this many cells, which take a few milliseconds each.
 BLOCK_CELLS = 30_000
+#: What spreadsheets call a new sheet in various languages, before its number.
+DEFAULT_SHEET_NAMES = "sheet|tabelle|feuille|feuil|hoja|blad|foglio|planilha|ark"
+
+
+def filled_cells(row: Row) -> int:
+    return len(row) - row.count("")
 
 
 def column_letters(column: int) -> str:

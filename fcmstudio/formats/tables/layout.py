@@ -10,7 +10,7 @@ from statistics import median_high
 from ..names import bare_key
 from .cells import is_missing, parse_number
 from .dates import is_date
-from .sheet import Row
+from .sheet import Row, filled_cells
 
 _ROWS_SEARCHED = 40
 _WHOLE = re.compile(r"[0-9]{1,4}")
@@ -18,7 +18,7 @@ _SUMMARY = re.compile(r"(grand|sub)?(totals?|sums?|summe|means?|averages?|gesamt
 
 
 @dataclass(frozen=True)
-class Outline:
+class TableLayout:
     #: The index of the row of names, if there is one, and of the first row of data.
     header: int | None
     start: int
@@ -30,16 +30,12 @@ def _is_value(cell: str) -> bool:
     return parse_number(cell) is not None or is_date(cell)
 
 
-def _filled(row: Row) -> int:
-    return len(row) - row.count("")
-
-
-def find_outline(head: Sequence[Row], header: bool | None) -> Outline:
+def find_layout(head: Sequence[Row], header: bool | None) -> TableLayout:
     """``head`` is the first rows, not all blank. ``header`` forces a row of names, or none."""
     is_value = cache(_is_value)
     indexes = [index for index, row in enumerate(head) if any(row)][: 2 * _ROWS_SEARCHED]
     lower = [head[index] for index in indexes[len(indexes) // 2 :]]
-    usual = median_high(map(_filled, lower))
+    usual = median_high(map(filled_cells, lower))
     balance = [0] * max(map(len, head))
     for row in lower:
         for column, cell in enumerate(row):
@@ -60,7 +56,12 @@ def find_outline(head: Sequence[Row], header: bool | None) -> Outline:
         row = head[index]
         values, words = tally(row)
         width = len(set(row) - {""})
-        if words and words >= values and _filled(row) > widest_data and 2 * _filled(row) >= usual:
+        if (
+            words
+            and words >= values
+            and filled_cells(row) > widest_data
+            and 2 * filled_cells(row) >= usual
+        ):
             best = 0 if found is None else len(set(head[found]) - {""})
             after_preamble = index > 0 and not any(head[index - 1])
             after_preamble |= found is not None and head[found][0].startswith("# ")
@@ -68,26 +69,26 @@ def find_outline(head: Sequence[Row], header: bool | None) -> Outline:
                 width == best and after_preamble and not any(map(_starts_number, row))
             ):
                 found, first_data = index, None
-        elif values and (not words or _filled(row) >= usual):
+        elif values and (not words or filled_cells(row) >= usual):
             first_data = index if first_data is None else first_data
-            widest_data = max(widest_data, _filled(row))
+            widest_data = max(widest_data, filled_cells(row))
             if widest_data >= usual:
                 break
 
-    first_full = next(index for index in indexes if _filled(head[index]) >= min(usual, 2))
+    first_full = next(index for index in indexes if filled_cells(head[index]) >= min(usual, 2))
     if found is None:
         top = first_full if first_data is None else first_data
         rest = [head[index] for index in indexes if index > top]
         if header or (header is None and _names_columns(head[top], rest, measured)):
-            return Outline(top, top + 1, measured)
-        return Outline(None, top, measured)
+            return TableLayout(top, top + 1, measured)
+        return TableLayout(None, top, measured)
     if header is False:
-        return Outline(None, found, measured)
+        return TableLayout(None, found, measured)
     # One line of words under the names gives their units.
     below = head[found + 1] if found + 1 < len(head) else ()
     values, words = tally(below)
     has_units = words and not values and not any(map(_starts_number, below))
-    return Outline(found, found + (2 if has_units else 1), measured)
+    return TableLayout(found, found + (2 if has_units else 1), measured)
 
 
 def _starts_number(cell: str) -> bool:
@@ -112,9 +113,9 @@ def _names_columns(row: Row, rest: Sequence[Row], measured: frozenset[int]) -> b
     )
 
 
-def footer_length(rows: Sequence[Row], outline: Outline, first_rows: Sequence[Row]) -> int:
+def footer_length(rows: Sequence[Row], layout: TableLayout, first_rows: Sequence[Row]) -> int:
     """How many of the last rows are blank, totals or remarks. ``first_rows`` are of data."""
-    usual = median_high(map(_filled, first_rows))
+    usual = median_high(map(filled_cells, first_rows))
     labels = {cell for row in first_rows[: len(first_rows) // 2] for cell in row[:3]}
     length = 0
     for row in reversed(rows):
@@ -123,7 +124,7 @@ def footer_length(rows: Sequence[Row], outline: Outline, first_rows: Sequence[Ro
             continue
         cells = [cell for cell in row if cell]
         is_total = _SUMMARY.fullmatch(bare_key(cells[0])) and cells[0] not in labels
-        is_remark = len(cells) == 1 < usual and outline.measured and not _is_value(cells[0])
+        is_remark = len(cells) == 1 < usual and layout.measured and not _is_value(cells[0])
         if not is_total and not is_remark:
             break
         length += 1
