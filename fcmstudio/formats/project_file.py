@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 
 from ..engine.errors import FormatError
+from ..engine.models.trained import TrainedModel
 from ..project import Project
 from .files import PathLike, read_bytes, write_bytes
 
@@ -45,11 +46,24 @@ def load_project(path: PathLike) -> Project:
                 f"{name} was saved by a newer FCM Studio (format {header.version}; this one reads "
                 f"up to {VERSION}). Update FCM Studio to open it."
             )
-        return msgspec.json.decode(content, type=ProjectFile).project.without_loose_ends()
-    except msgspec.ValidationError as error:
+        project = msgspec.json.decode(content, type=ProjectFile).project
+    except (msgspec.ValidationError, ArithmeticError) as error:
         raise FormatError(f"{name} holds something it should not: {error}") from error
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise FormatError(f"{name} is damaged or incomplete: {error}") from error
+    for saved in project.models:
+        if not _has_all_inputs(saved.model):
+            raise FormatError(f"In {name}, the model “{saved.name}” has lost some of its inputs.")
+    return project.without_loose_ends()
+
+
+def _has_all_inputs(model: TrainedModel) -> bool:
+    """NumPy spreads a lone column over many, so such a model would predict, and wrongly."""
+    try:
+        model.predictor.facts(model.input_names, model.outputs)
+    except ValueError:
+        return False
+    return getattr(model.predictor, "n_inputs", None) in (None, len(model.inputs))
 
 
 def project_schema() -> dict[str, Any]:

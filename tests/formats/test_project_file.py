@@ -113,6 +113,16 @@ def test_an_id_too_large_to_compute_with_is_refused(tmp_path):
         fs.load_project(edited(tmp_path, enlarge))
 
 
+@pytest.mark.parametrize("left", [0, 1])
+@pytest.mark.parametrize("place", range(4))
+def test_a_model_that_lost_inputs_is_refused(tmp_path, place, left):
+    def shorten(content):
+        del content["project"]["models"][place]["model"]["inputs"][left:]
+
+    with pytest.raises(FormatError, match=r"edited\.fcmproj"):
+        fs.load_project(edited(tmp_path, shorten))
+
+
 def test_namesakes_are_refused(project, tmp_path):
     lake, ring = project.entries[:2]
     with pytest.raises(fs.InvalidValueError, match="already a scenario named “A”"):

@@ -87,7 +87,8 @@ def _groups(paper: Paper, study: Study, monitor: Monitor) -> None:
 def _names(paper: Paper, project: Project, study: Study) -> None:
     aliases = [each for each in project.study.dictionary.aliases if each.label != each.concept]
     paper.heading(2, "Names")
-    paper.say(f"The name dictionary merges, renames or leaves out {count(len(aliases), 'label')}.")
+    labels = count(len(aliases), "label") if aliases else "no label"
+    paper.say(f"The name dictionary merges, renames or leaves out {labels}.")
     columns = [
         Column("Label", [each.label for each in aliases]),
         Column("Stands for", [each.concept or "(left out)" for each in aliases]),
