@@ -53,17 +53,15 @@ def watched(work, model, X, y):
 
 
 def window_rows(size, inputs, n_mf):
-    from PySide6.QtWidgets import QApplication
 
-    from tests.gui.driving import click, named, type_into
-    from tests.gui.wizards.driving import go_on, open_wizard
+    from tests.gui.driving import named, type_into
+    from tests.gui.wizards.driving import go_on, open_wizard, paste_rows
 
     X, y = generated(size, inputs)
-    lines = [[*(f"Input {place + 1}" for place in range(inputs)), "Target"], *np.c_[X, y].round(4)]
+    names = [*(f"Input {place + 1}" for place in range(inputs)), "Target"]
     with open_window() as window:
         wizard = open_wizard(window.studio, "train_anfis")
-        QApplication.clipboard().setText("\n".join("\t".join(map(str, line)) for line in lines))
-        click(named(wizard, "data_paste"))
+        paste_rows(wizard, names, np.c_[X, y].round(4))
         go_on(wizard, "Columns")
         work = f"Window, {size:,} × {inputs}, bells {n_mf}: longest pause"
         yield Row(

@@ -40,6 +40,18 @@ def load(studio, *maps):
     settle()
 
 
+def show_pane(studio, name):
+    studio.show_pane(name)
+    settle()
+
+
+def activate(window):
+    """Give the keyboard to a dialog or a wizard, and return it."""
+    window.activateWindow()
+    assert QTest.qWaitForWindowActive(window)
+    return window
+
+
 def named(parent, name, kind=QWidget):
     """The widget with this object name; a visible one if there are several."""
     found = parent.findChildren(kind, name)
@@ -82,6 +94,13 @@ def choose(combo, text):
     settle()
 
 
+def click_tab(bar, tab):
+    """Click the tab with this title, or at this place."""
+    if isinstance(tab, str):
+        tab = [bar.tabText(place) for place in range(bar.count())].index(tab)
+    click(bar, bar.tabRect(tab).center())
+
+
 def click_cell(table, row, column):
     index = table.model().index(row, column)
     table.scrollTo(index)
@@ -97,6 +116,16 @@ def type_in_cell(table, row, column, text):
 
 def cell_text(table, row, column):
     return table.model().index(row, column).data()
+
+
+def column_texts(table, column):
+    return [cell_text(table, row, column) for row in range(table.model().rowCount())]
+
+
+def row_texts(table):
+    model = table.model()
+    columns = range(model.columnCount())
+    return [[cell_text(table, row, at) for at in columns] for row in range(model.rowCount())]
 
 
 def pick_file(monkeypatch, *paths):

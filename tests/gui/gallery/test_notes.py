@@ -9,20 +9,10 @@ from PySide6.QtWidgets import QFrame, QTableView
 import fcmstudio as fs
 from fcmstudio.examples import EXAMPLES
 from fcmstudio.gui.wizards.frame.wizard import Wizard
+from tests.gui.driving import activate, row_texts
 
 from ..canvas.hand import Hand
-from ..driving import (
-    CTRL,
-    cell_text,
-    choose,
-    click,
-    click_cell,
-    drag,
-    named,
-    settle,
-    type_in_cell,
-    type_into,
-)
+from ..driving import CTRL, choose, click, click_cell, drag, named, settle, type_in_cell, type_into
 from ..wizards.driving import go_on, open_tab, train
 
 
@@ -48,9 +38,7 @@ class Reader:
     @property
     def wizard(self):
         (wizard,) = self.window.findChildren(Wizard)
-        wizard.activateWindow()
-        assert QTest.qWaitForWindowActive(wizard)
-        return wizard
+        return activate(wizard)
 
     def run(self):
         """Where the run ends, as the cards on the canvas show it."""
@@ -85,12 +73,6 @@ class Reader:
         return self.document.project.models[-1].model
 
 
-def rows_of(table):
-    model = table.model()
-    columns = range(model.columnCount())
-    return [[cell_text(table, row, at) for at in columns] for row in range(model.rowCount())]
-
-
 def follow_stress(reader):
     before = reader.run()
     assert reader["outcome"].text.startswith("Settled")
@@ -123,7 +105,7 @@ def follow_stress(reader):
     reader.select("Stress")
     QTest.keyClick(reader["canvas"], Qt.Key.Key_E, CTRL)
     settle()
-    causes = {row[0] for row in rows_of(reader["explain_causes"])}
+    causes = {row[0] for row in row_texts(reader["explain_causes"])}
     assert causes - {"Sum"} == {"Workload", "Backlog", "Sleep", "Exercise"}
     reader.confirms("four causes")
 
@@ -207,17 +189,17 @@ def follow_mood(reader):
     summary = panel.summary()
     assert (len(panel.experts), summary.compared, summary.sign_conflicts) == (2, 11, 1)
     disputed = reader.open_page("Agreement").findChild(QTableView)
-    assert [row[0] for row in rows_of(disputed) if "conflict" in row] == [" → ".join(link)]
+    assert [row[0] for row in row_texts(disputed) if "conflict" in row] == [" → ".join(link)]
     reader.confirms("11 links", "just one, Social media → Mood")
 
     click_cell(disputed, 0, 0)
-    votes = str(rows_of(reader["link_votes"].findChild(QTableView)))
+    votes = str(row_texts(reader["link_votes"].findChild(QTableView)))
     assert all(word in votes for word in ("positive", "very negative", "Expert 1", "Expert 2"))
     assert round(entry.map.weight(*link), 2) == -0.17
     reader.confirms("very negative", "−0.17")
 
     type_in_cell(reader["experts"].findChild(QTableView), 0, 1, "3")
-    offered = rows_of(reader.open_page("Weights").findChild(QTableView))
+    offered = row_texts(reader.open_page("Weights").findChild(QTableView))
     assert any("Social media" in str(row) and "0.16" in str(row) for row in offered)
     reader.press("apply_weights")
     assert round(reader.document.map.weight(*link), 2) == 0.16
@@ -235,7 +217,7 @@ def follow_study(reader):
     reader.confirms("made up", "Car trafic")
 
     reader.open_page("Names")
-    assert [row[:2] for row in rows_of(reader["suggestions_table"])] == [
+    assert [row[:2] for row in row_texts(reader["suggestions_table"])] == [
         ["Car trafic", "Car traffic"]
     ]
     reader.press("accept_suggestion")
@@ -267,7 +249,7 @@ def follow_weather(reader):
 
     open_tab(reader.wizard, "Recall")
     type_in_cell(reader["recall_table"], reader.document.map.index("Humidity"), 2, "0.8")
-    day = {row[0]: float(row[3]) for row in rows_of(reader["recall_table"])}
+    day = {row[0]: float(row[3]) for row in row_texts(reader["recall_table"])}
     assert day["Rain"] > 0.8
     assert day["Sunshine"] < 0.2
     reader.confirms("cue of 0.8", "much rain", "little sunshine")
@@ -314,9 +296,9 @@ def follow_mpfcm(reader):
 
     page = open_tab(reader.wizard, "Predict")
     answer = named(page, "typed_prediction")
-    before = [float(row[1]) for row in rows_of(answer)]
+    before = [float(row[1]) for row in row_texts(answer)]
     type_in_cell(named(page, "row_values"), model.input_names.index("Temperature"), 2, "24")
-    algae, oxygen = (float(row[1]) for row in rows_of(answer))
+    algae, oxygen = (float(row[1]) for row in row_texts(answer))
     assert algae > before[0]
     assert oxygen < before[1]
     assert open_tab(reader.wizard, "Network").isVisible()

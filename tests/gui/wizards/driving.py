@@ -2,20 +2,18 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QTabWidget
+from PySide6.QtWidgets import QApplication, QTabWidget
 
 from fcmstudio.gui.wizards.frame.wizard import Wizard
+from tests.gui.driving import activate, click_tab
 
-from ..driving import LEFT, cell_text, click, click_cell, named, pick_file, settle, wait_until
+from ..driving import LEFT, click, click_cell, named, pick_file, settle, wait_until
 
 
 def open_wizard(studio, command):
     studio.trigger(command)
     settle()
-    wizard = [each for each in studio.window.findChildren(Wizard) if each.isVisible()][-1]
-    wizard.activateWindow()
-    assert QTest.qWaitForWindowActive(wizard)
-    return wizard
+    return activate([each for each in studio.window.findChildren(Wizard) if each.isVisible()][-1])
 
 
 def go_on(wizard, title):
@@ -33,8 +31,7 @@ def train(wizard):
 def open_tab(parent, title, name="result_tabs"):
     """Click a tab of the results, and return its page."""
     tabs = named(parent, name, QTabWidget)
-    place = [tabs.tabText(at) for at in range(tabs.count())].index(title)
-    click(tabs.tabBar(), tabs.tabBar().tabRect(place).center())
+    click_tab(tabs.tabBar(), title)
     return tabs.currentWidget()
 
 
@@ -42,6 +39,16 @@ def open_data(wizard, monkeypatch, path, text):
     path.write_text(text, encoding="utf-8")
     pick_file(monkeypatch, path)
     click(named(wizard, "data_open"))
+
+
+def paste_rows(wizard, names, rows):
+    lines = ["\t".join(map(str, line)) for line in [names, *rows]]
+    QApplication.clipboard().setText("\n".join(lines))
+    click(named(wizard, "data_paste"))
+
+
+def last_model(studio):
+    return studio.document.project.models[-1].model
 
 
 def start_training(wizard):
@@ -56,7 +63,3 @@ def tick(table, row, column):
     table.setCurrentIndex(table.model().index(row, column))
     QTest.keyClick(table, Qt.Key.Key_Space)
     settle()
-
-
-def column_texts(table, column):
-    return [cell_text(table, row, column) for row in range(table.model().rowCount())]

@@ -19,7 +19,7 @@ from ..driving import (
     type_into,
     wait_until,
 )
-from .driving import go_on, open_tab, open_wizard, train
+from .driving import go_on, last_model, open_tab, open_wizard, paste_rows, train
 
 
 @pytest.fixture
@@ -28,17 +28,11 @@ def wizard(studio):
 
 
 def paste(wizard, columns):
-    lines = [columns, *zip(*columns.values(), strict=True)]
-    QGuiApplication.clipboard().setText("\n".join("\t".join(map(str, line)) for line in lines))
-    click(named(wizard, "data_paste"))
+    paste_rows(wizard, columns, zip(*columns.values(), strict=True))
 
 
 def marks(parent, name, kind):
     return [mark for mark in named(parent, name).chart.marks if type(mark) is kind]
-
-
-def trained(studio):
-    return studio.document.project.models[-1].model
 
 
 def start_endless_training(wizard):
@@ -57,7 +51,7 @@ def test_train_watch_stop_save_reopen_and_predict(studio, wizard, tmp_path):
     wait_until(lambda: not np.array_equal(marks(wizard, "live_bells_0", Line)[0].y, first))
     assert marks(wizard, "live_bells_0", Band)
     click(named(wizard, "train_stop"))
-    model = trained(studio)
+    model = last_model(studio)
     assert model.stopped and 20 < len(model.curve.steps) < 1_000_000
     click(named(wizard, "wizard_done"))
 
@@ -69,7 +63,7 @@ def test_train_watch_stop_save_reopen_and_predict(studio, wizard, tmp_path):
     for place, value in enumerate(("25", "10", "3")):
         type_in_cell(named(page, "row_values"), place, 2, value)
     X = np.array([[25.0, 10, 3]])
-    assert trained(studio).predictor.predict(X) == model.predictor.predict(X)
+    assert last_model(studio).predictor.predict(X) == model.predictor.predict(X)
     wanted = model.predictor.predict(X)[0, 0]
     assert named(page, "firing_headline").text() == f"Growth: {wanted:.4g}"
 
@@ -99,7 +93,7 @@ def test_bells_are_set_for_each_input_and_too_many_are_refused(studio, wizard):
     type_into(named(wizard, "exponent_range_lowest"), "4")
     type_into(named(wizard, "mu_delta"), "0")
     train(wizard)
-    predictor = trained(studio).predictor
+    predictor = last_model(studio).predictor
     assert predictor.n_mf == (2, 3, 2) and (predictor.bells[2] == 4).all()
     assert np.array_equal(predictor.bells[0], predictor.initial_bells[0])
 
@@ -116,7 +110,7 @@ def test_counts_follow_their_inputs_into_other_data(wizard):
 
 def test_the_views_show_the_trained_model(studio, wizard):
     train(wizard)
-    model = trained(studio)
+    model = last_model(studio)
     predictor = model.predictor
 
     lines = marks(open_tab(wizard, "Bells"), "bells_0", Line)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QPushButton
 import fcmstudio as fs
 from fcmstudio.gui.plots import Line
 from fcmstudio.gui.text import duration
+from tests.gui.driving import column_texts
 
 from ..driving import (
     answer_next,
@@ -24,8 +25,8 @@ from ..driving import (
     wait_until,
 )
 from .driving import (
-    column_texts,
     go_on,
+    last_model,
     open_data,
     open_tab,
     open_wizard,
@@ -49,7 +50,7 @@ def trained(studio, monkeypatch, path):
     train(wizard)
     click(named(wizard, "wizard_done"))
     studio.window.activateWindow()
-    return studio.document.project.models[-1].model
+    return last_model(studio)
 
 
 def endless(studio):

@@ -15,6 +15,7 @@ from tests.gui.driving import (
     choose,
     click,
     click_cell,
+    click_tab,
     drag,
     load,
     named,
@@ -48,7 +49,7 @@ def words(view):
 
 def open_page(view, title):
     (bar,) = visible(view, QTabBar)
-    click(bar, bar.tabRect([bar.tabText(tab) for tab in range(bar.count())].index(title)).center())
+    click_tab(bar, title)
     return (visible(view, DataTable) or visible(view, Plot))[0]
 
 

@@ -13,6 +13,7 @@ from tests.gui.driving import (
     load,
     named,
     settle,
+    show_pane,
     type_in_cell,
     type_into,
 )
@@ -25,8 +26,7 @@ def _farm(studio):
 
 
 def page(studio, name, widget):
-    studio.show_pane(name)
-    settle()
+    show_pane(studio, name)
     return named(studio.window, widget)
 
 

@@ -8,6 +8,7 @@ from tests.gui.driving import (
     cell_text,
     choose,
     click,
+    click_tab,
     drag,
     load,
     named,
@@ -31,8 +32,7 @@ def curves(dock):
 
 
 def open_tab(dock, place):
-    bar = named(dock, "run_views").tabBar()
-    click(bar, bar.tabRect(place).center())
+    click_tab(named(dock, "run_views").tabBar(), place)
 
 
 def test_the_run_follows_the_slope_slider_as_one_undo_step(dock, studio):

@@ -4,7 +4,7 @@ import fcmstudio as fs
 from fcmstudio.engine.experts import Expert
 from fcmstudio.gui.panels.experts import desk
 from fcmstudio.project.experts import SavedPanel
-from tests.gui.driving import load, settle
+from tests.gui.driving import load, settle, show_pane
 
 
 @pytest.fixture
@@ -30,8 +30,7 @@ def either_size(request, monkeypatch):
 
 
 def page(studio, name, kind):
-    studio.show_pane(name)
-    settle()
+    show_pane(studio, name)
     return studio.find(kind)
 
 

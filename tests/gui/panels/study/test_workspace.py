@@ -16,6 +16,8 @@ from tests.gui.driving import (
     choose,
     click,
     click_cell,
+    click_tab,
+    column_texts,
     drag,
     load,
     named,
@@ -40,7 +42,7 @@ def start(studio, page, maps=MAPS):
 
 def show(studio, page):
     pages = named(studio.window, "pages")
-    click(pages.tabBar(), pages.tabBar().tabRect(pages.indexOf(named(pages, page))).center())
+    click_tab(pages.tabBar(), pages.indexOf(named(pages, page)))
 
 
 def press(parent, text):
@@ -59,10 +61,6 @@ def from_menu(button, text):
 def add_to_selection(table, row):
     place = table.visualRect(table.model().index(row, 1)).center()
     QTest.mouseClick(table.viewport(), LEFT, CTRL, place)
-
-
-def column_of(table, column):
-    return [cell_text(table, row, column) for row in range(table.model().rowCount())]
 
 
 def merged(studio):
@@ -116,7 +114,7 @@ def test_the_north_sea_maps_are_reconciled_through_suggestions(studio, shared):
     same = {"Demersal fishery", "Military activity", "Phyto", "Temp", "Rec. Fisheries"}
     same |= {"Seabed abrasion", "Marine Mammals"}
     for name in sorted(same):
-        click_cell(table, column_of(table, 0).index(name), 0)
+        click_cell(table, column_texts(table, 0).index(name), 0)
         click(named(studio.window, "accept_suggestion"))
     assert before - set(merged(studio).names) == same
 
@@ -131,7 +129,7 @@ def test_a_merge_and_its_aggregate_are_one_undo_step(studio):
     ]
     click(named(studio.window, "accept_suggestion"))
     assert merged(studio).weight("Nets", "Fish stock") == pytest.approx(-0.6)
-    assert "Opposite of Fish stock" in column_of(named(studio.window, "labels_table"), 2)
+    assert "Opposite of Fish stock" in column_texts(named(studio.window, "labels_table"), 2)
     after = studio.document.project
     assert after.maps[:3] == MAPS
     assert studio.document.undo_stack.count() == 1
@@ -147,14 +145,14 @@ def test_merging_by_hand_and_reusing_the_dictionary(studio, monkeypatch, tmp_pat
     start(studio, "study_names")
     window, table = studio.window, named(studio.window, "labels_table")
     click(named(window, "dismiss_suggestion"))
-    click_cell(table, column_of(table, 0).index("Nets"), 0)
+    click_cell(table, column_texts(table, 0).index("Nets"), 0)
     QTest.keyClicks(named(window, "find_label"), "job")
-    assert column_of(table, 0) == ["Jobs", "Nets"]
+    assert column_texts(table, 0) == ["Jobs", "Nets"]
     add_to_selection(table, 0)
     from_menu(named(window, "merge_labels"), "Merge into “Nets”")
     named(window, "name_tabs").setCurrentIndex(1)
     settle()
-    assert "Mean of 2, signs conflict" in column_of(named(window, "collapses_table"), 3)
+    assert "Mean of 2, signs conflict" in column_texts(named(window, "collapses_table"), 3)
     names = studio.document.project.study.dictionary
     pick_file(monkeypatch, tmp_path / "names.csv")
     from_menu(named(window, "dictionary_menu"), "Export")
@@ -217,10 +215,10 @@ def test_rules_mentions_and_who_drew_a_link(studio):
     assert merged(studio).weight("Nets", "Fish stock") == pytest.approx(-1.4 / 3)
     type_into(named(window, "min_mentions").field, "2")
     table = named(window, "support_table")
-    assert column_of(table, 1) == ["Fish stock", "Jobs"]
+    assert column_texts(table, 1) == ["Fish stock", "Jobs"]
     click(named(window, "only_conflicts"))
     click_cell(table, 0, 0)
-    assert column_of(named(window, "mentions_table"), 0) == ["P2", "P3"]
+    assert column_texts(named(window, "mentions_table"), 0) == ["P2", "P3"]
     click_cell(named(window, "mentions_table"), 1, 0)
     assert named(window, "mention_words").text() == "Nets → Jobs (-0.2)"
     assert set(studio.overlays.current.link_colours) == studio.selection.links
@@ -231,10 +229,10 @@ def test_marking_a_map_that_is_no_participant(studio):
     studio.show_workspace("study")
     show(studio, "study_compare")
     table = named(studio.window, "differences_table")
-    assert column_of(table, 0) == ["Reversed", "Extra", "Same"]
+    assert column_texts(table, 0) == ["Reversed", "Extra", "Same"]
     click(named(studio.window, "swap_maps"))
     click(named(studio.window, "show_same"))
-    assert column_of(table, 0) == ["Reversed", "Missing"]
+    assert column_texts(table, 0) == ["Reversed", "Missing"]
     assert len(named(studio.window, "comparison_preview").map.links) == 2
 
 

@@ -1,29 +1,24 @@
 import numpy as np
 import pytest
-from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
 
-from tests.gui.driving import cell_text, choose, click, named, settle, type_in_cell, type_into
+from tests.gui.driving import (
+    activate,
+    cell_text,
+    choose,
+    click,
+    named,
+    settle,
+    type_in_cell,
+    type_into,
+)
+from tests.gui.wizards.driving import last_model, paste_rows
 
 from ..driving import go_on, open_tab, open_wizard, train
 
 
-def saved(studio):
-    return studio.document.project.models[-1].model
-
-
-def paste_rows(wizard, names, table):
-    lines = ["\t".join(map(str, line)) for line in [names, *table.tolist()]]
-    QApplication.clipboard().setText("\n".join(lines))
-    click(named(wizard, "data_paste"))
-
-
 def measure_dialog(parent):
     settle()
-    dialog = named(parent, "measure_dialog")
-    dialog.activateWindow()
-    assert QTest.qWaitForWindowActive(dialog)
-    return dialog
+    return activate(named(parent, "measure_dialog"))
 
 
 def test_the_gradient_solver_on_the_sample(studio):
@@ -85,7 +80,7 @@ def test_a_measure_is_typed_tried_and_saved(studio):
     assert not accept.isEnabled()
     type_in_cell(numbers, 0, 0, "0.5")
     click(accept)
-    predicted = saved(studio).predict({"Cost": [30], "<b>Speed": [20], "Looks": [10]})
+    predicted = last_model(studio).predict({"Cost": [30], "<b>Speed": [20], "Looks": [10]})
     assert predicted.columns["Integral"] == pytest.approx([10 + 10 * 0.9 + 10 * 0.5])
     studio.window.activateWindow()
     page = open_tab(studio.window, "Measure")
@@ -101,7 +96,7 @@ def test_an_own_measure_is_scored_on_the_data(studio):
     click(named(dialog, "measure_accept"))
     assert not named(wizard, "solver").isVisible()
     train(wizard)
-    soft_max, soft_min = saved(studio).scores.test.r2
+    soft_max, soft_min = last_model(studio).scores.test.r2
     assert soft_max == pytest.approx(1)
     assert soft_min < 0.5
-    assert "predicts “Soft-min” worse" in saved(studio).notes[0]
+    assert "predicts “Soft-min” worse" in last_model(studio).notes[0]

@@ -15,18 +15,15 @@ from tests.gui.driving import (
     type_in_cell,
     type_into,
 )
+from tests.gui.wizards.driving import last_model
 
 from ..driving import go_on, open_tab, open_wizard, train
-
-
-def saved(studio):
-    return studio.document.project.models[-1].model
 
 
 def test_train_prune_add_as_a_map_and_reopen(studio, tmp_path):
     wizard = open_wizard(studio, "train_mpfcm")
     train(wizard)
-    whole = saved(studio)
+    whole = last_model(studio)
     assert whole.scores.test.headline > 0.9
     assert named(wizard, "loss_plot").chart.x.label == "Reasoning steps"
 
@@ -38,14 +35,14 @@ def test_train_prune_add_as_a_map_and_reopen(studio, tmp_path):
     choose(named(wizard, "network_links"), "Outer")
     slider = named(wizard, "prune_slider").slider
     drag(slider, QPoint(2, 8), QPoint(round(slider.width() * 0.8), 8))
-    pruned = saved(studio)
+    pruned = last_model(studio)
     assert pruned.settings.prune == pruned.predictor.pruned == 8
     assert len(preview.map.links) == 2
     assert pruned.scores.test.headline < whole.scores.test.headline
     assert "2 of 10 outer links kept" in named(wizard, "prune_state").text()
     studio.document.undo_stack.undo()
     settle()
-    assert saved(studio) == whole
+    assert last_model(studio) == whole
     assert named(wizard, "prune_slider").value == 0
 
     type_into(named(wizard, "prune_slider").field, "3")
@@ -61,7 +58,7 @@ def test_train_prune_add_as_a_map_and_reopen(studio, tmp_path):
     assert [cell_text(table, *at) for at in np.ndindex(5, 2)].count("pruned") == 3
     click(named(wizard, "wizard_done"))
     fs.save_project(studio.document.project, tmp_path / "lake.fcmproj")
-    assert fs.load_project(tmp_path / "lake.fcmproj").models[-1].model == saved(studio)
+    assert fs.load_project(tmp_path / "lake.fcmproj").models[-1].model == last_model(studio)
 
 
 def test_inner_weights_from_a_map_or_typed(studio):
@@ -83,7 +80,7 @@ def test_inner_weights_from_a_map_or_typed(studio):
     type_in_cell(table, 0, 1, "-0,25")
     assert source.value == "typed"
     train(wizard)
-    inner = saved(studio).predictor.inner_weights
+    inner = last_model(studio).predictor.inner_weights
     assert inner[inner != 0] == pytest.approx([-0.25, 0.7])
 
 
