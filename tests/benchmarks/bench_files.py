@@ -77,8 +77,7 @@ def window_rows(window, folder):
     from PySide6.QtWidgets import QDialog
 
     from fcmstudio.gui.importing import read_files
-
-    from ..gui.driving import settle
+    from tests.gui.driving import settle
 
     def bring(path, preview=False):
         read_files(window.studio, [path], preview=preview)

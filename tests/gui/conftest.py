@@ -4,8 +4,7 @@ from PySide6.QtWidgets import QApplication
 
 from fcmstudio.gui import create_window, dialogs
 from fcmstudio.gui.jobs import runner
-
-from .driving import settle
+from tests.gui.driving import settle
 
 
 @pytest.fixture(autouse=True)

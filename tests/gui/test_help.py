@@ -11,8 +11,7 @@ from fcmstudio.examples import load_example
 from fcmstudio.gui.app import log_path
 from fcmstudio.gui.help import HelpWindow, manual, reader, show_help, topics
 from fcmstudio.gui.theme import DARK, themes
-
-from .driving import LEFT, click, named, settle, wait_until
+from tests.gui.driving import LEFT, click, named, settle, wait_until
 
 
 def press_f1(window, widget):

@@ -22,8 +22,7 @@ from fcmstudio.gui.plots import (
     Rule,
 )
 from fcmstudio.gui.widgets import save_table
-
-from .driving import choose, click, drag, named, pick_file, settle, type_into
+from tests.gui.driving import choose, click, drag, named, pick_file, settle, type_into
 
 AWKWARD = 'a "b", <c> ]]> & Ω'
 LINES = Chart(

@@ -10,8 +10,7 @@ import pytest
 
 from fcmstudio.gui import dialogs, self_test
 from fcmstudio.gui.jobs import Job
-
-from .driving import settle
+from tests.gui.driving import settle
 
 ROOT = Path(__file__).parents[2]
 

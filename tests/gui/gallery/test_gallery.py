@@ -10,18 +10,9 @@ from fcmstudio.examples import EXAMPLES
 from fcmstudio.gui.shell.recent import recent_files
 from fcmstudio.gui.theme import themes
 from fcmstudio.gui.wizards.frame.wizard import Wizard
+from tests.gui.driving import CTRL, answer_next, click, load, named, pick_file, settle, wait_until
 
 from ...maps import farm
-from ..driving import (
-    CTRL,
-    answer_next,
-    click,
-    load,
-    named,
-    pick_file,
-    settle,
-    wait_until,
-)
 
 
 def notes(window):

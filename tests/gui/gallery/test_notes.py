@@ -9,11 +9,22 @@ from PySide6.QtWidgets import QFrame, QTableView
 import fcmstudio as fs
 from fcmstudio.examples import EXAMPLES
 from fcmstudio.gui.wizards.frame.wizard import Wizard
-from tests.gui.driving import activate, row_texts
+from tests.gui.driving import (
+    CTRL,
+    activate,
+    choose,
+    click,
+    click_cell,
+    drag,
+    named,
+    row_texts,
+    settle,
+    type_in_cell,
+    type_into,
+)
+from tests.gui.wizards.driving import go_on, open_tab, train
 
 from ..canvas.hand import Hand
-from ..driving import CTRL, choose, click, click_cell, drag, named, settle, type_in_cell, type_into
-from ..wizards.driving import go_on, open_tab, train
 
 
 class Reader:

@@ -7,9 +7,7 @@ from PySide6.QtWidgets import QDialog, QPushButton, QToolButton
 
 import fcmstudio as fs
 from fcmstudio.gui.importing import flow
-
-from ...formats.samples import LINKS, MATRIX, ROWS, links_of, saved, workbook
-from ..driving import (
+from tests.gui.driving import (
     cell_text,
     choose,
     click,
@@ -22,6 +20,8 @@ from ..driving import (
     type_in_cell,
     wait_until,
 )
+
+from ...formats.samples import LINKS, MATRIX, ROWS, links_of, saved, workbook
 
 
 @pytest.fixture

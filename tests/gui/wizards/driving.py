@@ -5,9 +5,17 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QTabWidget
 
 from fcmstudio.gui.wizards.frame.wizard import Wizard
-from tests.gui.driving import activate, click_tab
-
-from ..driving import LEFT, click, click_cell, named, pick_file, settle, wait_until
+from tests.gui.driving import (
+    LEFT,
+    activate,
+    click,
+    click_cell,
+    click_tab,
+    named,
+    pick_file,
+    settle,
+    wait_until,
+)
 
 
 def open_wizard(studio, command):

@@ -6,8 +6,7 @@ from PySide6.QtTest import QTest
 import fcmstudio as fs
 from fcmstudio.gui.plots import Band, HeatMap, Line, Plot
 from fcmstudio.gui.wizards.anfis.editor import BellsEditor
-
-from ..driving import (
+from tests.gui.driving import (
     LEFT,
     cell_text,
     choose,
@@ -19,7 +18,7 @@ from ..driving import (
     type_into,
     wait_until,
 )
-from .driving import go_on, last_model, open_tab, open_wizard, paste_rows, train
+from tests.gui.wizards.driving import go_on, last_model, open_tab, open_wizard, paste_rows, train
 
 
 @pytest.fixture

@@ -9,13 +9,12 @@ from PySide6.QtWidgets import QPushButton
 import fcmstudio as fs
 from fcmstudio.gui.plots import Line
 from fcmstudio.gui.text import duration
-from tests.gui.driving import column_texts
-
-from ..driving import (
+from tests.gui.driving import (
     answer_next,
     cell_text,
     choose,
     click,
+    column_texts,
     load,
     named,
     pick_file,
@@ -24,7 +23,7 @@ from ..driving import (
     type_into,
     wait_until,
 )
-from .driving import (
+from tests.gui.wizards.driving import (
     go_on,
     last_model,
     open_data,

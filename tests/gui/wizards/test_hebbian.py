@@ -4,8 +4,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QPushButton
 
 import fcmstudio as fs
-
-from ..driving import (
+from tests.gui.driving import (
     cell_text,
     choose,
     click,
@@ -17,7 +16,15 @@ from ..driving import (
     type_into,
     wait_until,
 )
-from .driving import go_on, open_data, open_tab, open_wizard, start_training, tick, train
+from tests.gui.wizards.driving import (
+    go_on,
+    open_data,
+    open_tab,
+    open_wizard,
+    start_training,
+    tick,
+    train,
+)
 
 WEATHER = "rain,Clouds,humidity,heat\n.7,.6,.7,.8\n0,.1,.2,.3\n.8,.9,.8,.6\n"
 

@@ -2,10 +2,8 @@ import numpy as np
 
 import fcmstudio as fs
 from tests.engine.learning.planted import noisy_runs, planted_map
-from tests.gui.driving import column_texts
-
-from ..driving import cell_text, choose, click, load, named, type_in_cell
-from .driving import go_on, open_data, open_tab, open_wizard, tick, train
+from tests.gui.driving import cell_text, choose, click, column_texts, load, named, type_in_cell
+from tests.gui.wizards.driving import go_on, open_data, open_tab, open_wizard, tick, train
 
 
 def test_the_sample_is_forecast_and_opens_as_a_map(studio):

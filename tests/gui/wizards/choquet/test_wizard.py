@@ -11,9 +11,7 @@ from tests.gui.driving import (
     type_in_cell,
     type_into,
 )
-from tests.gui.wizards.driving import last_model, paste_rows
-
-from ..driving import go_on, open_tab, open_wizard, train
+from tests.gui.wizards.driving import go_on, last_model, open_tab, open_wizard, paste_rows, train
 
 
 def measure_dialog(parent):

@@ -15,9 +15,7 @@ from tests.gui.driving import (
     type_in_cell,
     type_into,
 )
-from tests.gui.wizards.driving import last_model
-
-from ..driving import go_on, open_tab, open_wizard, train
+from tests.gui.wizards.driving import go_on, last_model, open_tab, open_wizard, train
 
 
 def test_train_prune_add_as_a_map_and_reopen(studio, tmp_path):
