@@ -8,7 +8,7 @@ from ...project import MapEntry
 from ..tables import Sheet, parse_number
 from ..tables.sheet import filled_cells
 from .draft import NO_LINK, Draft
-from .report import Area, ImportOptions, Reading
+from .findings import Area, ImportOptions, Reading
 
 
 def read_bare_matrix(

@@ -8,7 +8,7 @@ from ...engine.maps import CognitiveMap, Concept, Link, LinkKey
 from ...engine.maps.elements import CONFIDENCE_RANGE, LARGEST_COORDINATE, LARGEST_VALUE
 from ..names import clean_name, distinct_names
 from ..tables.cells import is_missing, parse_number, parse_truth
-from .report import ImportOptions, Reading, Remark
+from .findings import ImportOptions, Reading
 
 #: A row and a column, where the format has them.
 Cell = tuple[int | None, int | None]
@@ -20,7 +20,8 @@ STRENGTHS = {"H+": 1.0, "M+": 0.62, "L+": 0.25, "L-": -0.25, "M-": -0.62, "H-": 
 #: The usual cells of a matrix that need no parsing.
 NO_LINK = frozenset(["", "0", "0.0", "0.00", "0,0", "0,00"])
 
-_MOST_REMARKS = 500
+ENDS_EARLY = "This row ends early. The file may be cut short."
+
 _ROUNDING = 1e-9
 
 
@@ -57,10 +58,10 @@ class Draft:
                 self.note(f"{which} is now {quoted(name)}.", cells[index] if cells else NOWHERE)
 
     def note(self, text: str, cell: Cell = NOWHERE) -> None:
-        add_remark(self._reading.notes, Remark(text, *cell))
+        self._reading.note(text, *cell)
 
     def problem(self, text: str, cell: Cell = NOWHERE, remedy: str = "") -> None:
-        add_remark(self._reading.problems, Remark(text, *cell, remedy))
+        self._reading.problem(text, *cell, remedy)
 
     def label(self, source: int, target: int) -> str:
         if self._options.swap:
@@ -176,10 +177,3 @@ class Draft:
         )
         links = tuple(self._links.values())
         return CognitiveMap(concepts, links, clean_name(name) or "Map", **details)
-
-
-def add_remark(remarks: list[Remark], remark: Remark) -> None:
-    if len(remarks) < _MOST_REMARKS:
-        remarks.append(remark)
-    elif len(remarks) == _MOST_REMARKS:
-        remarks.append(Remark(f"There are more than the {_MOST_REMARKS} listed here."))

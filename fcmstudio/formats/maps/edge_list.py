@@ -11,9 +11,9 @@ from ...engine.monitor import Monitor
 from ...project import MapEntry
 from ..names import clean_name
 from ..tables import Sheet, parse_number
-from .draft import Draft, add_remark, quoted, strength
+from .draft import ENDS_EARLY, Draft, quoted, strength
+from .findings import Area, ImportOptions, Reading
 from .headings import is_summary, link_role
-from .report import Area, ImportOptions, Reading, Remark
 
 _ROWS_SEARCHED = 60
 _SIGNS = {
@@ -22,16 +22,16 @@ _SIGNS = {
 }
 
 
-class Columns(NamedTuple):
+class EdgeColumns(NamedTuple):
     header: int | None
     #: The column of each role: "source", "target", "weight" and so on.
     roles: dict[str, int]
 
 
-def find_columns(sheet: Sheet) -> Columns | None:
+def find_columns(sheet: Sheet) -> EdgeColumns | None:
     """The header row that names a source and a target, and weights too if any row does."""
     rows = islice(sheet.filled_rows(), _ROWS_SEARCHED)
-    found = [Columns(index, roles) for index, row in rows if (roles := _roles_in(row[:200]))]
+    found = [EdgeColumns(index, roles) for index, row in rows if (roles := _roles_in(row[:200]))]
     return min(found, key=lambda each: "weight" not in each.roles, default=None)
 
 
@@ -59,7 +59,7 @@ def _roles_in(row: Sequence[str]) -> dict[str, int]:
     return roles | {"source": ends[0], "target": ends[1]}
 
 
-def guess_columns(sheet: Sheet) -> Columns | None:
+def guess_columns(sheet: Sheet) -> EdgeColumns | None:
     """Three columns of name, name and number, under no header or one that we do not know."""
     rows = list(islice(sheet.filled_rows(), _ROWS_SEARCHED))
     filled = sorted({at for _, row in rows for at, cell in enumerate(row) if cell})
@@ -75,21 +75,18 @@ def guess_columns(sheet: Sheet) -> Columns | None:
         and all(parse_number(sheet.cell(row, weight)) is not None for row in body)
         and (causes & effects or header is None)
     ):
-        return Columns(header, {"source": source, "target": target, "weight": weight})
+        return EdgeColumns(header, {"source": source, "target": target, "weight": weight})
     return None
 
 
 class EdgeListReader:
-    def __init__(self, sheet: Sheet, columns: Columns, options: ImportOptions) -> None:
+    def __init__(self, sheet: Sheet, columns: EdgeColumns, options: ImportOptions) -> None:
         self._sheet, self._options = sheet, options
         self._header, self._roles = columns.header, dict(columns.roles)
         self._reading = Reading(sheet, "Edge list")
 
     def _cell(self, row: int, role: str) -> str:
         return self._sheet.cell(row, self._roles.get(role, -1))
-
-    def _remark(self, remarks: list[Remark], text: str, row: int | None, role: str) -> None:
-        add_remark(remarks, Remark(text, row, self._roles.get(role)))
 
     def read(self, name: str, monitor: Monitor) -> Reading:
         reading = self._reading
@@ -102,15 +99,15 @@ class EdgeListReader:
             used = frozenset(row for rows in by_map.values() for row in rows)
             reading.area = Area(self._header, used, ends, frozenset(self._roles.values()) - ends)
             if not used:
-                self._remark(reading.problems, "There are no links below this.", self._header, "")
+                self._reading.problem("There are no links below this.", self._header)
         return reading
 
     def _settle_columns(self) -> bool:
         """Whether there are weights to read."""
-        sheet, header, roles, notes = self._sheet, self._header, self._roles, self._reading.notes
+        sheet, header, roles = self._sheet, self._header, self._roles
         if header is None or link_role(self._cell(header, "source")) != "source":
             text = "The three columns were read as cause, effect and weight."
-            self._remark(notes, text, header, "")
+            self._reading.note(text, header)
             return True
         others = [at for at, text in enumerate(sheet.rows[header]) if text]
         others = [at for at in others if at not in roles.values()]
@@ -121,20 +118,22 @@ class EdgeListReader:
         if "weight" not in roles and len(others) == 1 and numeric and others[0] > roles["target"]:
             roles["weight"] = others.pop()
             text = f"The column {quoted(self._cell(header, 'weight'))} was read as the weights."
-            self._remark(notes, text, header, "weight")
+            self._reading.note(text, header, self._roles["weight"])
         if "weight" not in roles and "sign" not in roles:
             text = "No column holds the weights. Add one, or rename it “Weight”."
-            self._remark(self._reading.problems, text, header, "")
+            self._reading.problem(text, header)
             return False
         if "weight" not in roles:
-            self._remark(notes, "With signs only, each weight is 1 or −1.", header, "sign")
+            self._reading.note(
+                "With signs only, each weight is 1 or −1.", header, self._roles["sign"]
+            )
         for at in others:
             text = f"Left out the column {quoted(sheet.cell(header, at))}."
-            add_remark(notes, Remark(text, header, at))
+            self._reading.note(text, header, at)
         return True
 
     def _rows_by_map(self, name: str, monitor: Monitor) -> dict[str, list[int]]:
-        sheet, problems = self._sheet, self._reading.problems
+        sheet = self._sheet
         heading = () if self._header is None else sheet.rows[self._header]
         by_map: dict[str, list[int]] = {}
         lone: list[tuple[str, int]] = []
@@ -148,13 +147,13 @@ class EdgeListReader:
                 continue
             if heading and any(cells[len(heading) :]):
                 text = "This row has more cells than the header. Put quotes around its names."
-                self._remark(problems, text, row, "")
+                self._reading.problem(text, row)
             elif source and target:
                 after_gap = False
                 by_map.setdefault(self._participant(row, name), []).append(row)
             elif (source or target) and strength(self._cell(row, "weight")):
                 lacking = "target" if source else "source"
-                self._remark(problems, f"This link has no {lacking}.", row, lacking)
+                self._reading.problem(f"This link has no {lacking}.", row, self._roles[lacking])
             elif (source or target) and not after_gap and not self._is_remark(row):
                 lone.append((self._participant(row, name, required=False), row))
         for participant, row in lone:
@@ -177,7 +176,7 @@ class EdgeListReader:
         name = clean_name(self._cell(row, "participant"))
         if not name and required:
             text = "This link has no participant."
-            self._remark(self._reading.problems, text, row, "participant")
+            self._reading.problem(text, row, self._roles["participant"])
         return f"{self._cell(self._header, 'participant')} {name}" if name.isdecimal() else name
 
     def _read_map(self, name: str, rows: list[int], monitor: Monitor) -> CognitiveMap:
@@ -229,7 +228,7 @@ class EdgeListReader:
         if "weight" in self._roles:
             weight = draft.weight(self._cell(row, "weight"), source, target, cell)
             if row == len(self._sheet.rows) - 1 and len(self._sheet.rows[row]) <= (cell[1] or 0):
-                draft.problem("This row ends early. The file may be cut short.", cell)
+                draft.problem(ENDS_EARLY, cell)
         text = self._cell(row, "sign")
         if weight and (text or "weight" not in self._roles):
             sign = _SIGNS.get(text.casefold())

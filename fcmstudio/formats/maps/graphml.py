@@ -10,9 +10,9 @@ from ...engine.phrases import count
 from ...project import MapEntry
 from ..tables.cells import parse_number
 from ..tables.sheet import Origin
-from .draft import Draft, quoted, strength
+from .draft import NOWHERE, Draft, quoted, strength
+from .findings import ImportOptions, Reading
 from .headings import concept_role, link_role
-from .report import ImportOptions, Reading
 from .xml_trees import add_element, local_name, xml_bytes
 
 _NAMESPACE = "http://graphml.graphdrawing.org/xmlns"
@@ -164,10 +164,10 @@ def _read_edges(
         if weight and found.get("sign", "").casefold().startswith(("-", "−", "neg")):
             weight = -abs(weight)
         extras = {"confidence": found.get("confidence", ""), "notes": found.get("notes", "")}
-        draft.link(source, target, weight, (None, None), **extras)
+        draft.link(source, target, weight, NOWHERE, **extras)
         if edge.get("directed", directed).casefold() in ("false", "0") and source != target:
             undirected += 1
-            draft.link(target, source, weight, (None, None), **extras)
+            draft.link(target, source, weight, NOWHERE, **extras)
     if unweighted:
         draft.note(f"{count(unweighted, 'edge')} had no weight, and got 1.")
     if undirected:

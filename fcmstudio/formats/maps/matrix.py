@@ -11,10 +11,10 @@ from ...engine.monitor import Monitor
 from ...project import MapEntry
 from ..names import bare_key, clean_name
 from ..tables import Sheet, parse_number
-from .draft import NO_LINK, Cell, Draft, add_remark, quoted, strength
+from .draft import ENDS_EARLY, NO_LINK, Cell, Draft, quoted, strength
+from .findings import Area, ImportOptions, Reading
 from .headings import concept_role, is_summary
 from .matrix_search import Corner, dotted, headings, is_numbering, pair_names, unlabelled_rows
-from .report import Area, ImportOptions, Reading, Remark
 
 _ROWS_BESIDE = 1000
 
@@ -39,12 +39,6 @@ class MatrixReader:
         self._start_row: int | None = None
         self._lone_columns: list[int] = []
         self._lone_rows: list[int] = []
-
-    def _note(self, text: str, row: int | None, column: int | None) -> None:
-        add_remark(self._reading.notes, Remark(text, row, column))
-
-    def _problem(self, text: str, row: int | None, column: int | None, remedy: str = "") -> None:
-        add_remark(self._reading.problems, Remark(text, row, column, remedy))
 
     def read(self, name: str, monitor: Monitor) -> Reading:
         if len(self._headings) > limits.CONCEPTS.most + 20:
@@ -76,7 +70,7 @@ class MatrixReader:
         if label and clean_name(label).casefold() != clean_name(heading).casefold():
             if heading and heading not in (dotted(label), dotted(f"X{label}")):
                 text = f"The row {quoted(label)} was matched with the column {quoted(heading)}."
-                self._note(text, row, self._corner.labels)
+                self._reading.note(text, row, self._corner.labels)
             return label, (row, self._corner.labels)
         return heading, (self._corner.header, column)
 
@@ -88,7 +82,9 @@ class MatrixReader:
         ]
         rows = unlabelled_rows(self._sheet, self._corner.header, columns)
         self._concepts = list(zip(columns, rows, strict=True))
-        self._note("The rows have no names, and were read in the columns' order.", rows[0], None)
+        self._reading.note(
+            "The rows have no names, and were read in the columns' order.", rows[0], None
+        )
         self._settle_columns(rows)
 
     def _pair_by_name(self, label_column: int, monitor: Monitor) -> None:
@@ -138,7 +134,7 @@ class MatrixReader:
                 key = bare_key("".join(parts))
                 if key in wanted and key not in whole and parts[-1]:
                     self._labels[row], self._shifts[row] = wanted[key], shift
-                    self._note(
+                    self._reading.note(
                         f"The name {quoted(wanted[key])} was split at a comma, which pushed its "
                         "row to the right. The row was moved back.",
                         row,
@@ -177,7 +173,7 @@ class MatrixReader:
         for row in ordered:
             if uses[self._labels[row]] > 1:
                 text = f"More than one row is named {quoted(self._labels[row])}. Rename one."
-                self._problem(text, row, self._corner.labels)
+                self._reading.problem(text, row, self._corner.labels)
 
     def _has_numbers(self, row: int) -> bool:
         cells = self._sheet.rows[row][self._first :] if row < len(self._sheet.rows) else ()
@@ -213,11 +209,13 @@ class MatrixReader:
                 or is_numbering(cells)
                 or 2 * numbers < len(cells)
             ):
-                self._note(f"Left out the column {quoted(heading or cells[0])}.", header, column)
+                self._reading.note(
+                    f"Left out the column {quoted(heading or cells[0])}.", header, column
+                )
             elif not heading:
                 row = next(row for row in rows if self._cell(row, column))
                 text = f"{quoted(cells[0])} is in a column with no name. Its row may have slipped."
-                self._problem(text, row, column)
+                self._reading.problem(text, row, column)
             else:
                 self._lone_columns.append(column)
 
@@ -229,7 +227,7 @@ class MatrixReader:
         elif is_summary(label) or not self._has_numbers(row):
             return
         elif not label:
-            self._problem("This row has weights but no name.", row, label_column)
+            self._reading.problem("This row has weights but no name.", row, label_column)
         else:
             self._lone_rows.append(row)
 
@@ -246,9 +244,9 @@ class MatrixReader:
             finding = f"The {side} {quoted(name)} has no {other} of that name"
             if way == "keep":
                 self._concepts.append(concept)
-                self._note(f"{finding}, and was kept as a concept.", *cell)
+                self._reading.note(f"{finding}, and was kept as a concept.", *cell)
             else:
-                self._problem(f"{finding}.", *cell, "pair" if can_pair else "keep")
+                self._reading.problem(f"{finding}.", *cell, "pair" if can_pair else "keep")
 
     def _check_ends(self, rows: list[int]) -> None:
         """A text file that was cut short ends in the middle of a row."""
@@ -258,8 +256,7 @@ class MatrixReader:
             and rows[-1] == len(self._sheet.rows) - 1
             and lengths[-1] <= max(self._headings) < min(lengths[:-1])
         ):
-            text = "This row ends early. The file may be cut short."
-            self._problem(text, rows[-1], lengths[-1])
+            self._reading.problem(ENDS_EARLY, rows[-1], lengths[-1])
 
     def _read_weights(self, draft: Draft, monitor: Monitor) -> None:
         targets = {at: index for index, (at, _) in enumerate(self._concepts) if at is not None}

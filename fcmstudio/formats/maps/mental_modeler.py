@@ -15,7 +15,7 @@ from ..names import distinct_names
 from ..tables.cells import is_missing
 from ..tables.sheet import Origin
 from .draft import Draft, quoted, strength
-from .report import ImportOptions, Reading
+from .findings import ImportOptions, Reading
 from .xml_trees import add_element, xml_bytes
 
 KIND = "Mental Modeler"

@@ -19,8 +19,8 @@ from ..tables.sources import SUFFIXES as TABLE_SUFFIXES
 from ..tables.sources import WORKBOOK_SIGNATURES, pasted_bytes, sheets_from_bytes
 from ..text import decoded, encoding_of
 from .draft import quoted
+from .findings import ImportOptions, Reading, Remark
 from .mental_modeler import parse_json, read_mmp
-from .report import ImportOptions, Reading, Remark
 from .xml_trees import local_name, parse_xml
 
 _TREE_SUFFIXES = (".mmp", ".graphml")
@@ -192,9 +192,9 @@ def _examine(content: bytes, file: str, options: ImportOptions, monitor: Monitor
         share = building.part(index / len(sheets), (index + 1) / len(sheets))
         reading = read_sheet(sheet, options, share)
         if not reading.kind:
-            reading.notes.append(Remark("Left out, since no map was found in it."))
+            reading.note("Left out, since no map was found in it.")
         elif sheet.hidden:
-            reading.notes.append(Remark("This sheet is hidden in the workbook."))
+            reading.note("This sheet is hidden in the workbook.")
         readings.append(reading)
     return readings
 

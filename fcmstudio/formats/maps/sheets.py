@@ -8,11 +8,11 @@ from ...engine.phrases import count
 from ..tables import Sheet
 from ..tables.sheet import DEFAULT_SHEET_NAMES
 from .bare_matrix import read_bare_matrix
-from .draft import add_remark, quoted
-from .edge_list import Columns, EdgeListReader, find_columns, guess_columns
+from .draft import quoted
+from .edge_list import EdgeColumns, EdgeListReader, find_columns, guess_columns
+from .findings import ImportOptions, Reading
 from .matrix import MatrixReader
 from .matrix_search import Corner, are_weights, find_corner, headings
-from .report import ImportOptions, Reading, Remark
 
 _DEFAULT_NAME = re.compile(rf"({DEFAULT_SHEET_NAMES}) ?1?", re.I)
 
@@ -35,7 +35,7 @@ def read_sheet(sheet: Sheet, options: ImportOptions, monitor: Monitor, name: str
     return reading
 
 
-def _are_concepts(sheet: Sheet, columns: Columns, corner: Corner) -> bool:
+def _are_concepts(sheet: Sheet, columns: EdgeColumns, corner: Corner) -> bool:
     """Whether the words that look like an edge list's header belong to a matrix."""
     if corner.labels is None or columns.header is None:
         return False
@@ -63,4 +63,4 @@ def _list_rows_left_out(sheet: Sheet, reading: Reading, monitor: Monitor) -> Non
     for first, last in runs:
         column, text = next((at, cell) for at, cell in enumerate(sheet.rows[first]) if cell)
         rows = "the row that starts" if first == last else f"{count(last - first + 1, 'row')} from"
-        add_remark(reading.notes, Remark(f"Left out {rows} {quoted(text)}.", first, column))
+        reading.note(f"Left out {rows} {quoted(text)}.", first, column)

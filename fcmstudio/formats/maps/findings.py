@@ -9,6 +9,8 @@ from ...project import MapEntry
 from ..tables.sheet import Origin, Sheet, address
 from ..text import ENCODINGS
 
+_MOST_REMARKS = 500
+
 
 class ImportOptions(Settings, frozen=True):
     """Mental Modeler fixes direction and scale, so only ``encoding`` applies to its files."""
@@ -88,8 +90,23 @@ class Reading:
     def sheet(self) -> Sheet | None:
         return self.origin if isinstance(self.origin, Sheet) else None
 
+    def note(self, text: str, row: int | None = None, column: int | None = None) -> None:
+        _add(self.notes, Remark(text, row, column))
+
+    def problem(
+        self, text: str, row: int | None = None, column: int | None = None, remedy: str = ""
+    ) -> None:
+        _add(self.problems, Remark(text, row, column, remedy))
+
     def sentence(self, remark: Remark) -> str:
         """A remark with the file, sheet and cell in front."""
         if self.failure is not None:
             return remark.text
         return f"{self.origin.place(remark.row, remark.column)}: {remark.text}"
+
+
+def _add(remarks: list[Remark], remark: Remark) -> None:
+    if len(remarks) < _MOST_REMARKS:
+        remarks.append(remark)
+    elif len(remarks) == _MOST_REMARKS:
+        remarks.append(Remark(f"There are more than the {_MOST_REMARKS} listed here."))
