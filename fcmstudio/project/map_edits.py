@@ -8,6 +8,7 @@ import numpy as np
 from ..engine.arrays import Floats
 from ..engine.maps import CognitiveMap, Concept, Link, LinkKey
 from ..engine.maps.layout import card_sizes, positions, with_all_placed
+from ..engine.maps.layout.cards import card_for
 from ..engine.maps.layout.overlaps import GAP, free_spot
 from ..engine.phrases import unused_name
 
@@ -36,6 +37,24 @@ def add_concept(
     concept = Concept(cognitive_map.next_id, name, x=at[0], y=at[1])
     grown = cognitive_map.with_concepts([concept])
     return grown if cause is None else add_link(grown, (cause, concept.id))
+
+
+def rename(cognitive_map: CognitiveMap, concept_id: int, name: str) -> CognitiveMap:
+    """A card that would grow into a neighbour moves clear of it."""
+    before = cognitive_map.concept(concept_id)
+    renamed = cognitive_map.with_concepts([before.replace(name=name)])
+    card, centres = renamed.index_of_id[concept_id], positions(renamed)
+    if np.isnan(centres).any():
+        return renamed
+    sizes, others = card_sizes(renamed), np.arange(len(centres)) != card
+    room = 2 * np.abs(centres - centres[card]) - sizes
+    was_touched, touched = (
+        (room < size).all(axis=1) for size in (card_for(before.name)[1:], sizes[card])
+    )
+    if not (touched & ~was_touched).any():
+        return renamed
+    spot = free_spot(centres[card], sizes[card], centres[others], sizes[others])
+    return _placed(renamed, [concept_id], spot[None].round())
 
 
 def add_link(cognitive_map: CognitiveMap, key: LinkKey, weight: float = NEW_WEIGHT) -> CognitiveMap:

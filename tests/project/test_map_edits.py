@@ -44,3 +44,14 @@ def test_distributing_evens_the_gaps_between_the_outermost():
     half = card_sizes(row)[[1, 2, 3, 0], 0] / 2
     assert np.ptp((x - half)[1:] - (x + half)[:-1]) == pytest.approx(0, abs=1e-9)
     assert x[[0, -1]].tolist() == [0, 900]
+
+
+def test_a_card_moves_only_if_its_new_name_would_reach_a_neighbour():
+    row = fs.CognitiveMap.from_matrix("ABC", np.zeros((3, 3)))
+    row = row.with_positions({0: (0, 0), 1: (90, 0), 2: (600, 0)})
+    name = "Nutrient runoff from farms"
+    assert (positions(map_edits.rename(row, 2, name)) == positions(row)).all()
+    crowded = map_edits.rename(row, 0, name)
+    assert crowded.names == (name, "B", "C")
+    assert not overlaps(crowded)
+    assert (positions(crowded)[1:] == positions(row)[1:]).all()

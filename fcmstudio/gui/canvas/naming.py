@@ -39,8 +39,7 @@ def rename(
         if name and text != concept.name:
             if leaving:  # there is no chance to ask again, and the typing should not be lost
                 name = unused_name(name, set(shown.names) - {concept.name})
-            renamed = shown.concept(concept_id).replace(name=name)
-            sheet.edit("Rename concept", shown.with_concepts([renamed]), gesture)
+            sheet.edit("Rename concept", map_edits.rename(shown, concept_id, name), gesture)
 
     card = sheet.map.index_of_id[concept_id]
     centre = sheet.diagram.centres[card]

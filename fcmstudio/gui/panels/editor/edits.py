@@ -5,6 +5,7 @@ from typing import Any
 
 from ....engine.errors import InvalidValueError
 from ....engine.maps import LinkKey
+from ....project import map_edits
 from ...document import Document
 
 WANTED = {1: "More", 0: "Neither", -1: "Less"}
@@ -32,7 +33,10 @@ def set_on_concepts(
         raise InvalidValueError("A concept needs a name.")
     shown, wanted = document.map, set(ids)
     changed = [each.replace(**{field: value}) for each in shown.concepts if each.id in wanted]
-    if changed:
+    if field == "name" and len(changed) == 1:
+        renamed = map_edits.rename(shown, changed[0].id, value)
+        document.edit_map(_CONCEPT_EDITS[field], renamed, gesture)
+    elif changed:
         document.edit_map(_CONCEPT_EDITS[field], shown.with_concepts(changed), gesture)
 
 
