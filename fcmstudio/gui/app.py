@@ -71,7 +71,7 @@ def run(paths: Sequence[Path]) -> int:
     window = create_window()
     gc.freeze()  # what start-up made stays, so no collection need walk it again
     window.files.open_at_start(paths)
-    window.show()
+    window.show_on_screen()
     if isinstance(app, _FinderApplication):
         app.file_opened.connect(partial(_gather, window, []))
     QTimer.singleShot(0, window.files.offer_recovery)

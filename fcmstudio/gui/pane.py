@@ -105,8 +105,10 @@ class Place(NamedTuple):
     tabbed: bool = False
     #: Whether the dock stays closed until it is asked for.
     closed: bool = False
+    #: Whether the canvas shows below this page, until the user says otherwise.
+    canvas: bool = False
 
 
 CANVAS = Place("canvas_page", "Canvas")
-PROJECT = Place("project", "Project", area="left", size=240, share=2)
+PROJECT = Place("project", "Project", area="left", size=240, share=3)
 INSPECTOR = Place("inspector", "Inspector", area="left", size=240, share=5)

@@ -22,7 +22,7 @@ from .renderer import Renderer, Shown
 
 #: More concepts than this are placed on a worker.
 _PLACED_AT_ONCE = 120
-_MARGIN = 12
+_MARGIN = 16
 _LINK_REACH = 6
 
 
@@ -46,6 +46,7 @@ class MapViewer(Camera):
         self.renderer = Renderer(self)
         self._picture = Picture(self.diagram)
         self._legend = Legend((), 0)
+        self._last_size = self.lens[3:]
         self.renderer.improved.connect(self.redraw)
         themes().changed.connect(self.redraw)
 
@@ -168,8 +169,15 @@ class MapViewer(Camera):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._set_legend()
-        if self.fitted:
+        if self.fitted or self._cut_off():
             self.fit()
+        self._last_size = self.lens[3:]
+
+    def _cut_off(self) -> bool:
+        """Whether the whole map was in sight at the last size, and is not now."""
+        low, high = (self.lens(corner) for corner in self.picture.bounds())
+        was_whole = (low >= 0).all() and (high <= self._last_size).all()
+        return bool(was_whole and (high > self.lens[3:]).any())
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.renderer.forget()

@@ -33,7 +33,7 @@ class MainWindow(QMainWindow):
         self._start_page = StartPage(studio, self.files)
         self._centre = QStackedWidget()
         self._centre.addWidget(self._start_page)
-        self._centre.addWidget(self.workspaces.centre)
+        self._centre.addWidget(self.workspaces.middle)
         self.setCentralWidget(self._centre)
         self._tools = self._tool_bar()
         self.addToolBar(self._tools)
@@ -53,6 +53,13 @@ class MainWindow(QMainWindow):
         geometry = preferences().value("geometry")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize()))
+
+    def show_on_screen(self) -> None:
+        """On a small screen the frame would push the status bar out of sight."""
+        if self.height() >= self.screen().availableSize().height():
+            self.showMaximized()
+        else:
+            self.show()
 
     def _tool_bar(self) -> QToolBar:
         bar = named(QToolBar("Tools", movable=False, iconSize=QSize(19, 19)), "tool_bar")
@@ -102,7 +109,7 @@ class MainWindow(QMainWindow):
             attach(self.studio)
 
     def _show_workspace(self) -> None:
-        showing = self.workspaces.centre if self.workspaces.current else self._start_page
+        showing = self.workspaces.middle if self.workspaces.current else self._start_page
         self._centre.setCurrentWidget(showing)
         self._present(self.workspaces.current == PRESENT)
         self._panels.clear()

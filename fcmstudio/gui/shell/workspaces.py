@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
 from ..pane import CANVAS, Place
 from ..preferences import preferences
 from ..studio import Studio
-from ..widgets import column, named
+from ..widgets import column
+from .centre import Centre
 
 
 class Workspace(NamedTuple):
@@ -96,7 +97,8 @@ class Workspaces(QObject):
     def __init__(self, window: QMainWindow, studio: Studio) -> None:
         super().__init__(window)
         self._window, self._studio = window, studio
-        self.centre = named(QTabWidget(documentMode=True, tabBarAutoHide=True), "pages")
+        self.middle = Centre()
+        self.centre = self.middle.tabs
         #: "" while the start page shows.
         self.current = ""
         self._docks: dict[str, _Dock] = {}
@@ -122,13 +124,15 @@ class Workspaces(QObject):
             self._make(place)
         self.remember()
         self.current = name
-        self.centre.clear()
-        for place in places:
-            if place.area == "centre":
-                self.centre.addTab(self._pages[place.name], place.title)
-        self.centre.setCurrentIndex(self._last_page.get(name, 0))
+        focused = self._window.focusWidget()
+        tabs = [place for place in places if place.area == "centre"]
+        pages = [self._pages[place.name] for place in tabs]
+        self.middle.show_pages(tabs, pages, self._last_page.get(name, 0))
         self._arrange_docks(preferences().value(f"docks/{name}"))
         self.switched.emit()
+        # Left to Qt, the focus would fall on the first switch in the toolbar.
+        if pages and not (focused and focused.isVisible() and focused.hasFocus()):
+            self.centre.currentWidget().setFocus()
 
     def show_pane(self, name: str) -> None:
         """Falls back on the Map workspace for a pane that the present one lacks."""
@@ -151,11 +155,14 @@ class Workspaces(QObject):
     def reset(self) -> None:
         preferences().remove("docks")
         self._arrange_docks(None)
+        self.middle.place_canvas()
 
     def _make(self, place: Place) -> None:
         if place.name in self._pages or place.name in self._docks:
             return
         pane = _build(place, self._studio)
+        if place.name == CANVAS.name:
+            pane = self.middle.adopt_canvas(pane)
         if place.area == "centre":
             pane.setObjectName(place.name)
             self._pages[place.name] = pane

@@ -119,6 +119,8 @@ class OpinionsPane(DeskPane):
             self._state.show_empty("Add an expert, or read filled surveys.", adding, importing)
         else:
             self._state.show_content()
+            if len(panel.experts) > self._layout.experts:
+                self.grid.setFocus()  # a new expert's answers can be typed at once
             self._show_grid(proposal)
 
     def _show_tools(self, proposal: Proposal) -> None:

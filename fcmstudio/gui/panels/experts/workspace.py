@@ -11,10 +11,10 @@ from .scale import ScalePane
 
 PLACES = (
     CANVAS,
-    Place("opinions", "Opinions", OpinionsPane),
+    Place("opinions", "Opinions", OpinionsPane, canvas=True),
     Place("scale", "Scale", ScalePane),
     Place("agreement", "Agreement", AgreementPane),
-    Place("expert_weights", "Weights", ChangesPane),
+    Place("expert_weights", "Weights", ChangesPane, canvas=True),
     Place("experts", "Experts", RosterPane, "left", size=262, share=4),
     Place("combination", "Combination", CombinationPane, "left", size=262, share=5),
     Place("link_votes", "Votes", LinkPane, "right", size=280),

@@ -1,0 +1,81 @@
+"""The middle of the window: a workspace's pages as tabs, with room for the canvas below them."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSplitter, QTabWidget, QVBoxLayout, QWidget
+
+from ..pane import CANVAS, Place
+from ..preferences import preferences
+from ..widgets import column, named, tool_button
+
+_SHARES = (5400, 4600)
+
+
+def _holder(layout: QVBoxLayout) -> QWidget:
+    holder = QWidget()
+    holder.setLayout(layout)
+    return holder
+
+
+class Centre(QSplitter):
+    """There is one canvas. It moves between its own tab and the room below the others."""
+
+    def __init__(self) -> None:
+        super().__init__(Qt.Orientation.Vertical, childrenCollapsible=False)
+        self.tabs = named(QTabWidget(documentMode=True, tabBarAutoHide=True), "pages")
+        self._in_tab, self._in_room = column(), column()
+        self._canvas_tab, self._room = _holder(self._in_tab), _holder(self._in_room)
+        self._canvas: QWidget | None = None
+        self._places: Sequence[Place] = ()
+        hint = "Keep the canvas in sight below this tab"
+        self._toggle = tool_button("dock-bottom", hint, self._remember, "canvas_below")
+        self._toggle.setText("Canvas below")
+        self._toggle.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self._toggle.setCheckable(True)
+        self.tabs.setCornerWidget(self._toggle)
+        self.addWidget(self.tabs)
+        self.addWidget(self._room)
+        self.setSizes(_SHARES)
+        self._room.hide()
+        self.tabs.currentChanged.connect(self.place_canvas)
+
+    def adopt_canvas(self, canvas: QWidget) -> QWidget:
+        """Returns the page that stands for it among the tabs."""
+        self._canvas = canvas
+        self._in_tab.addWidget(canvas)
+        self._canvas_tab.setFocusProxy(canvas)
+        return self._canvas_tab
+
+    def show_pages(self, places: Sequence[Place], pages: Sequence[QWidget], current: int) -> None:
+        self._places = ()  # the canvas stays where it is while the tabs come and go
+        self.tabs.clear()
+        for place, page in zip(places, pages, strict=True):
+            self.tabs.addTab(page, place.title)
+        self.tabs.setCurrentIndex(current)
+        self._places = places
+        self.place_canvas()
+
+    @property
+    def _place(self) -> Place:
+        return self._places[self.tabs.currentIndex()]
+
+    @property
+    def _preference(self) -> str:
+        return f"docks/canvas_below/{self._place.name}"
+
+    def _remember(self) -> None:
+        preferences().setValue(self._preference, self._toggle.isChecked())
+        self.place_canvas()
+
+    def place_canvas(self) -> None:
+        if not (self._places and self._canvas):
+            return
+        offered = self._place.name != CANVAS.name
+        below = offered and bool(preferences().value(self._preference, self._place.canvas, bool))
+        self._toggle.setVisible(offered)
+        self._toggle.setChecked(below)
+        wanted = self._in_room if below else self._in_tab
+        if wanted.indexOf(self._canvas) < 0:
+            wanted.addWidget(self._canvas)
+        self._room.setVisible(below)

@@ -1,0 +1,53 @@
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from tests.gui.canvas.hand import Hand, lake
+from tests.gui.driving import click, load, named, settle
+from tests.gui.wizards.driving import open_tab
+
+
+def whole_map_shows(canvas):
+    hand = Hand(canvas)
+    return all(hand.port.rect().contains(hand.card(name)) for name in hand.map.names)
+
+
+def test_the_canvas_shows_below_the_opinions_and_picks_their_row(window, studio):
+    load(studio, lake())
+    canvas = named(window, "canvas")
+    Hand(canvas).view.pan_by(QPoint(0, 40).toPointF())
+    click(named(window, "switch_experts"))
+    assert not named(window, "canvas_below").isVisible()
+    open_tab(window, "Opinions", "pages")
+    assert canvas.isVisible()
+    assert whole_map_shows(canvas)
+
+    QTest.mouseClick(named(window, "add_expert"), Qt.MouseButton.LeftButton)
+    settle()
+    grid = named(window, "vote_grid")
+    assert QApplication.focusWidget() is grid
+    click(canvas.viewport(), Hand(canvas).link("Fish", "Anglers"))
+    row = grid.currentIndex().row()
+    assert grid.model().headerData(row, Qt.Orientation.Vertical) == "Fish → Anglers"
+
+
+def test_each_tab_remembers_its_choice_until_the_layout_is_reset(window, studio):
+    load(studio, lake())
+    canvas = named(window, "canvas")
+    open_tab(window, "Matrix", "pages")
+    assert not canvas.isVisible()
+    click(named(window, "canvas_below"))
+    for title, shows in (("Links", False), ("Canvas", True), ("Matrix", True)):
+        open_tab(window, title, "pages")
+        assert canvas.isVisible() == shows
+    studio.trigger("reset_layout")
+    assert not canvas.isVisible()
+
+
+def test_switching_workspace_leaves_the_focus_on_the_page(window, studio):
+    load(studio, lake())
+    named(window, "canvas").setFocus()
+    click(named(window, "switch_study"))
+    assert window.workspaces.centre.isAncestorOf(QApplication.focusWidget())
+    click(named(window, "switch_analyse"))
+    assert QApplication.focusWidget() is named(window, "canvas")
