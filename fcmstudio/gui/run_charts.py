@@ -63,9 +63,10 @@ def run_overlay(run: Run, position: float) -> Overlay:
     if math.isinf(high):
         high = max(1.0, float(np.abs(state).max(initial=0)))
         low = -high
-    ending = f". {run.summary}" if step == run.steps or not run.settled else ""
+    at_rest = run.settled and step == run.steps
+    ending = "" if run.settled else f". {run.summary}"
     return Overlay(
         values=dict(zip(run.map.ids, state.tolist(), strict=True)),
         value_range=(low, high),
-        title=f"Step {step:,}{ending}",
+        title=run.summary if at_rest else f"Step {step:,}{ending}",
     )

@@ -37,7 +37,7 @@ class Combination(Settings, frozen=True):
     weighting: Annotated[
         str,
         Setting(
-            "Experts count",
+            "Weigh experts",
             "By entropy favours experts whose answers vary little, even if all are “none”.",
             choices={"credibility": "By credibility", "equal": "Equally", "entropy": "By entropy"},
         ),

@@ -120,6 +120,7 @@ class Strokes:
         self._dash = max(9 * self._scale, 5 * ratio)
         # In a busy map weak links recede, so that the cards and the strong links can be read.
         busy = np.interp(picture.shown_links.sum(), (30, 200), (0.7, 0.32))
+        self._faded = float(np.interp(picture.shown_links.sum(), (30, 200), (0.36, 0.16)))
         self._palest = 1.0 if lifted or picture.forward else float(busy)
         self._widths = np.interp(looks[1][order], (0, _STRENGTHS), _WIDTHS) * self._scale
         self._lens = lens.times(ratio)
@@ -141,7 +142,7 @@ class Strokes:
             clear, strength, ink, negative, hollow = look
             depth = self._palest + (1 - self._palest) * strength / _STRENGTHS
             yield _Batch(
-                self._theme.tint(self._inks[ink], depth if clear else 0.16),
+                self._theme.tint(self._inks[ink], depth if clear else self._faded),
                 float(self._widths[start]),
                 self._dash * negative,
                 hollow,

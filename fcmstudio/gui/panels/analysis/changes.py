@@ -24,6 +24,7 @@ from .report import (
     decimals_for,
     largest_first,
     with_carriers,
+    with_levers,
 )
 
 
@@ -46,14 +47,14 @@ def scenario_overlay(result: ScenarioResult, changes: Floats | None = None) -> O
     }
     overlay = replace(
         overlay,
-        concept_colours=dict.fromkeys(held, "good"),
         link_weights=weights,
         link_colours=dict.fromkeys(weights, "good"),
         link_captions={
             key: number(weight, 2, True) if weight else "cut" for key, weight in weights.items()
         },
-        legend=(*overlay.legend, *([("Set by the scenario", "good")] if held or weights else [])),
     )
+    if held or weights:
+        overlay = with_levers(overlay, held, "Set by the scenario")
     return with_carriers(overlay, shown, result.change)
 
 

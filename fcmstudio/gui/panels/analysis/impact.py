@@ -12,7 +12,7 @@ from ...plots import Axis, Band, Chart, Line, Mark, Plot, Rule
 from ...studio import Studio
 from ...widgets import Choice, Column, DataTable, label, row
 from .pickers import ConceptPicker
-from .report import CHANGE_AXIS, Report, Table, change_overlay, with_carriers
+from .report import CHANGE_AXIS, Report, Table, change_overlay, with_carriers, with_levers
 from .session import Session
 from .targets import TargetEditor, target_ids
 from .view import View
@@ -116,7 +116,8 @@ def _report(swept: analysis.Impact, targets: Sequence[int], as_changes: bool) ->
     if not moving[[0, -1]].any():
         title = f"As {swept.concept} goes from {levels[0]:.3g} to {levels[-1]:.3g}"
         across = swept.finals[-1] - swept.finals[0]
-        overlay = with_carriers(change_overlay(shown, across, title, lever), shown, across)
+        overlay = with_levers(change_overlay(shown, across, title, lever), lever, "Swept")
+        overlay = with_carriers(overlay, shown, across)
     pages: dict[str, Chart | Table] = {"Chart": chart, "Table": table}
     if not note:
         return Report(pages, overlay=overlay)

@@ -23,6 +23,8 @@ OUTCOME_WORDS = {
 CHANGE_AXIS = Axis("Change from baseline")
 #: The share of the largest effect from which a link is worth showing.
 _NOTABLE = 0.05
+#: So few links hide nothing, so those that carry only a trace show too.
+_FEW_CARRIERS, _TRACE = 12, 0.001
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,13 +86,20 @@ def decimals_for(values: Floats) -> int:
     return 3 if largest == 0 else min(max(3, 1 - math.floor(math.log10(largest))), 6)
 
 
+def with_levers(overlay: Overlay, concepts: Iterable[int], words: str) -> Overlay:
+    """Colour what was set. The groups give up their colours, which rises and falls would share."""
+    colours = dict.fromkeys(concepts, "good")
+    return replace(overlay, concept_colours=colours, legend=(*overlay.legend, (words, "good")))
+
+
 def with_carriers(overlay: Overlay, cognitive_map: CognitiveMap, changes: Floats) -> Overlay:
     """Bring forward the links that carry most of a change, so that the rest hide nothing."""
     sources, _, weights = cognitive_map.link_arrays
     carried = np.abs(weights * changes[sources])
     if not carried.max(initial=0) > 0:
         return overlay
-    carriers = np.flatnonzero(carried >= _NOTABLE * carried.max()).tolist()
+    few = np.count_nonzero(carried >= _TRACE * carried.max()) <= _FEW_CARRIERS
+    carriers = np.flatnonzero(carried >= (_TRACE if few else _NOTABLE) * carried.max()).tolist()
     links = frozenset(cognitive_map.links[place].key for place in carriers)
     return replace(
         overlay,

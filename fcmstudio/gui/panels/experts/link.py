@@ -32,7 +32,7 @@ def link_chart(title: str, explained: LinkExplanation, scale: Scale, is_mean: bo
         )
     top = min(1.0, 1.2 * float(explained.combined[1].max())) or 1
     axes = Axis("Weight", low=-1, high=1), Axis("Membership × share", low=0, high=top)
-    return Chart(title, *axes, marks, empty="Nobody who counts has answered yet.")
+    return Chart(title, *axes, marks, empty="No answer counts yet.")
 
 
 class LinkPane(DeskPane):
@@ -70,12 +70,15 @@ class LinkPane(DeskPane):
         explained = panel.explain(cause, effect, how)
         self.title.setText(cognitive_map.link_label(link))
         self.weight.setText(number(explained.weight, signed=True))
+        for part in (self.weight, self._method):
+            part.setVisible(not math.isnan(explained.weight))
         self._method.setText("mean of centroids" if how.method == "mean" else "fuzzy method")
         self.plot.show_chart(link_chart(self.title.text(), explained, scale, how.method == "mean"))
         voters = explained.voters
         lines = [f"{len(names)} × {answer}: {', '.join(names)}" for answer, names in voters.items()]
         colours = [weight_colour(scale.values[scale.code(answer)]) for answer in voters]
         self.table.show_columns([Column("Who said what", lines, chip=colours.__getitem__)])
+        self.table.setVisible(bool(lines))
         self._show_standing(proposal, link)
 
     def _show_standing(self, proposal: Proposal, link: LinkKey) -> None:

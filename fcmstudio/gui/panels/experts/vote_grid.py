@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QGuiApplication, QKeyEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QFontMetrics, QGuiApplication, QKeyEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractItemDelegate, QWidget
 
 from ....engine.errors import FCMError
@@ -79,6 +79,8 @@ class VoteGrid(MatrixTable):
         longest_answer = max(map(self.fontMetrics().horizontalAdvance, answers))
         self.horizontalHeader().setDefaultSectionSize(min(max(longest_answer + 12, 76), 180))
         longest = max(rows[:2000], key=len, default="")
-        width = min(self.fontMetrics().horizontalAdvance(longest) + 24, widest)
+        bold = self.font()
+        bold.setBold(True)  # as the row in hand is
+        width = min(QFontMetrics(bold).horizontalAdvance(longest) + 18, widest)
         self.verticalHeader().setFixedWidth(width)
         self.updateGeometries()

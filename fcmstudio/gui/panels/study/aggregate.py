@@ -27,6 +27,7 @@ from ...widgets import (
     row,
     tool_button,
 )
+from . import enrolling
 from .base import MOST_CAPTIONS, AggregatePane, add_item, drop_menu, tick_box
 from .evidence import CONFLICT, Evidence, gather
 
@@ -94,7 +95,10 @@ class AggregateDock(AggregatePane):
         if self.follower.current:
             self.show_study()
         else:
-            self.state.show_empty("The merged map is made here, once there are participants.")
+            self.state.show_empty(
+                "The merged map is made here, once there are participants.",
+                ("Add participants…", lambda: enrolling.import_files(self.studio)),
+            )
 
     def show_aggregate(self, entry: MapEntry, saved: SavedAggregate) -> None:
         project = self.document.project

@@ -30,7 +30,7 @@ _MARKS: dict[Verdict, tuple[str, Colour]] = {
     Verdict.REVERSED: ("Reversed", 1),
     Verdict.MISSING: ("Missing", 0),
     Verdict.EXTRA: ("Extra", 2),
-    Verdict.SAME: ("Same", "faint"),
+    Verdict.SAME: ("Same", "muted"),
 }
 
 

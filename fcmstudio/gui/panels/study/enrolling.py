@@ -56,6 +56,6 @@ def offers(studio: Studio) -> list[tuple[str, Action]]:
         ("Import a folder…", lambda: import_folder(studio)),
     ]
     if present := outsiders(studio.document.project):
-        words = f"Use the {count(len(present), 'map')} of this project"
+        words = f"Use this project's {f'{len(present):,} maps' if present[1:] else 'map'}"
         ways.append((words, lambda: enrol(studio, outsiders(studio.document.project))))
     return ways

@@ -31,7 +31,7 @@ class Overview(AggregatePane):
             self.job.start(lambda m: with_all_placed(condense(entry.map), monitor=m), self._show)
         else:
             self.state.show_empty(
-                "Give the aggregate's concepts groups, in the inspector, to condense them here.",
+                "Put the aggregate's concepts into groups, and each group becomes one card here.",
                 ("Select concepts on the canvas", lambda: self._regroup(entry.id)),
             )
 

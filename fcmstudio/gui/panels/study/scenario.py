@@ -22,6 +22,7 @@ from ...studio import Studio
 from ...widgets import (
     Banner,
     Choice,
+    EmptyState,
     SettingsForm,
     button,
     column,
@@ -81,6 +82,7 @@ class AcrossGroups(AggregatePane):
         self._form.setMaximumWidth(22 * self.fontMetrics().height())
         self._form.edited.connect(self._set_resampling)
         self._notice, self._plot = Banner(), Plot("groups_plot")
+        self._result = EmptyState(self._plot, self.symbol)
         self._export = button("Export figure…", self._save, "export", name="export_groups_figure")
         self.set_content(
             column(
@@ -88,7 +90,7 @@ class AcrossGroups(AggregatePane):
                 self._levels,
                 self._more,
                 self._notice,
-                (self._plot, 1),
+                (self._result, 1),
                 self._form,
                 spacing=6,
             )
@@ -125,7 +127,11 @@ class AcrossGroups(AggregatePane):
         self._form.show_settings(self.saved.resampling)
         self.state.show_content()
         if not (scenario.hold or others):
-            self._show_chart(Chart(empty="Choose a concept to hold, above."))
+            self._show_chart(Chart())
+            self._result.show_empty(
+                "Hold a concept at a level, and see what follows in each group.",
+                ("Hold a concept…", self._concept.showPopup),
+            )
             return
         project = self.document.project
 
@@ -144,6 +150,7 @@ class AcrossGroups(AggregatePane):
         )
 
     def _show_chart(self, chart: Chart) -> None:
+        self._result.show_content()
         self._plot.show_chart(chart)
         self._export.setEnabled(False)
         if not chart.marks:
