@@ -1,4 +1,4 @@
-"""The scikit-learn face of our models. Importing this takes over a second, so only jobs do."""
+"""The scikit-learn face of our models. Importing it takes over a second; the window never does."""
 
 import inspect
 from collections.abc import Iterator, Sequence
@@ -92,7 +92,9 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         if target_names and len(target_names) != (1 if classify else targets.shape[1]):
             raise InvalidValueError("There must be one target name for each target.")
         rows = TrainingRows(inputs, targets, classify, validation, names, tuple(target_names))
-        self.predictor_, self.curve_, self.notes_ = self._fit(rows, settings, monitor)
+        fit = self._fit(rows, settings, monitor)
+        fit.warn_if_unwatched(monitor)
+        self.predictor_, self.curve_, self.notes_ = fit.predictor, fit.curve, fit.notes
         self.loss_curve_ = np.array(self.curve_.training)
         return self
 

@@ -5,6 +5,7 @@ A kind lives in its own package, whose ``kind.py`` holds its ``KIND``. A fitted 
 """
 
 import importlib
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self, get_args
@@ -78,6 +79,13 @@ class Fit(NamedTuple):
     predictor: Predictor
     curve: LossCurve
     notes: tuple[str, ...] = ()
+    #: Those of the notes that tell of a bad fit.
+    faults: tuple[str, ...] = ()
+
+    def warn_if_unwatched(self, monitor: Monitor) -> None:
+        """The window shows the notes beside the scores; a script might never read them."""
+        for fault in self.faults if monitor is UNWATCHED else ():
+            warnings.warn(fault, stacklevel=3)
 
 
 class Cost(NamedTuple):
@@ -105,22 +113,13 @@ class ModelKind:
     predictor: type[Predictor]
     #: Raises our own error, with advice, for a model that is too large or cannot fit the data.
     cost: Callable[[Any, TrainingRows], Cost]
+    fit: Callable[[TrainingRows, Any, Monitor], Fit]
     samples: tuple[Sample, ...]
-    #: The estimators' names in the kind's package.
-    regressor: str
-    classifier: str | None = None
+    can_classify: bool = False
 
     @property
     def label(self) -> str:
         return KINDS[self.key]
-
-    def estimator(self, settings: Settings, classify: bool = False) -> Any:
-        """A new estimator. This loads scikit-learn, so the window calls it only in a job."""
-        name = self.classifier if classify else self.regressor
-        if name is None:
-            raise InvalidValueError(f"{self.label} predicts numbers, not classes.", "classify")
-        package = importlib.import_module(f"{__package__}.{self.key}")
-        return getattr(package, name)(**msgspec.structs.asdict(settings))
 
 
 def model_kind(key: str) -> ModelKind:

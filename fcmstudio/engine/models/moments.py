@@ -18,6 +18,19 @@ def row_chunks(rows: int, width: int) -> Iterator[slice]:
     return (slice(start, start + step) for start in range(0, rows, step))
 
 
+def column_ends(table: Floats) -> tuple[Floats, Floats]:
+    """Each column's least and greatest value."""
+    # NumPy is slow down the columns of a narrow table, so rows are first laid side by side.
+    abreast = min(len(table), max(1, _FEWEST_CHUNK_ROWS // table.shape[1]))
+    whole = len(table) - len(table) % abreast
+    wide, rest = table[:whole].reshape(whole // abreast, -1), table[whole:]
+    low, high = (
+        extreme(np.vstack([extreme(wide, axis=0).reshape(abreast, -1), rest]), axis=0)
+        for extreme in (np.min, np.max)
+    )
+    return low, high
+
+
 def middle_and_span(low: Floats, high: Floats) -> tuple[Floats, Floats]:
     """The centre and width of each range. A range of no width gets the width 1."""
     return (low + high) / 2, np.where(high - low > _LEAST_SPAN, high - low, 1.0)

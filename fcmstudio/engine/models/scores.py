@@ -12,9 +12,9 @@ from ..arrays import Floats
 from ..errors import InvalidValueError
 from ..monitor import Monitor
 from .dataset import Part
+from .moments import column_ends, row_chunks
 from .rows import split_rows
 
-_CHUNK_VALUES = 400_000
 # The logistic solver cannot be interrupted, and more rows would not change it visibly.
 _MOST_LOGISTIC_VALUES = 200_000
 
@@ -71,24 +71,26 @@ def _defined(values: Floats) -> tuple[float | None, ...]:
 def baseline(training: Part, classify: bool, monitor: Monitor) -> Callable[[Floats], Floats]:
     """Linear or logistic regression on standardised inputs, as a function like a predictor's."""
     X, y, _ = training
-    low, high = X.min(axis=0), X.max(axis=0)
+    low, high = column_ends(X)
     centre, width = X.mean(axis=0), np.where(high > low, high - low, np.inf)
-    step = max(1, _CHUNK_VALUES // X.shape[1])
     if classify:
         slopes, offsets = _logistic((centre, width), X, y)
     else:
         offsets = y.mean(axis=0)
         gram, moments = np.zeros((X.shape[1],) * 2), np.zeros((X.shape[1], y.shape[1]))
-        for first in range(0, len(X), step):
+        for chunk in row_chunks(*X.shape):
             monitor.check()
-            scaled = (X[first : first + step] - centre) / width
+            scaled = (X[chunk] - centre) / width
             gram += scaled.T @ scaled
-            moments += scaled.T @ (y[first : first + step] - offsets)
+            moments += scaled.T @ (y[chunk] - offsets)
         slopes = np.asarray(np.linalg.lstsq(gram, moments)[0], dtype=np.float64)
 
     def predict(rows: Floats) -> Floats:
-        chunks = (rows[first : first + step] for first in range(0, len(rows), step))
-        return np.vstack([(chunk - centre) / width @ slopes + offsets for chunk in chunks])
+        outputs = np.empty((len(rows), len(offsets)))
+        for chunk in row_chunks(*rows.shape):
+            monitor.check()
+            outputs[chunk] = (rows[chunk] - centre) / width @ slopes + offsets
+        return outputs
 
     return predict
 

@@ -8,12 +8,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats
-from ..errors import UnknownNameError
+from ..errors import InvalidValueError, UnknownNameError
 from ..monitor import UNWATCHED, Monitor
 from ..phrases import count
 from ..settings import Settings
 from .contract import Predictor, model_kind, plain
 from .dataset import Columns, Split, SplitRows, split_columns
+from .moments import column_ends
 from .scores import Score, baseline, score
 from .trained import Input, Scores, Source, TrainedModel
 
@@ -46,34 +47,31 @@ def train_model(
 def train_on(
     kind: str, rows: SplitRows, settings: Settings, source: Source, monitor: Monitor = UNWATCHED
 ) -> TrainedModel:
-    """The estimator is never given the test rows."""
-    classify = bool(rows.classes)
+    """The fit is never given the test rows."""
+    trainer, classify, given = model_kind(kind), bool(rows.classes), rows.for_training()
+    if classify and not trainer.can_classify:
+        raise InvalidValueError(f"{trainer.label} predicts numbers, not classes.", "classify")
+    if not isinstance(settings, trainer.settings):
+        raise InvalidValueError(f"{trainer.label} takes {trainer.settings.__name__}.", "settings")
     monitor.progress(0, "Preparing")
-    model_kind(kind).cost(settings, rows.for_training())
-    estimator = model_kind(kind).estimator(settings, classify)
+    trainer.cost(settings, given)
     plain_model = baseline(rows.training, classify, monitor)
     baseline_training, baseline_test = _scored(rows, _outputs(rows, plain_model))
     inputs = []
     for name, values in zip(rows.inputs, rows.training.X.T, strict=True):
         monitor.check()
-        inputs.append(Input.of(name, values))
+        inputs.append(Input.of(name, values.copy()))
 
     started = time.perf_counter()
-    estimator.fit(
-        rows.training.X,
-        rows.training.y,
-        validation_rows=rows.validation,
-        names=rows.inputs,
-        target_names=rows.targets,
-        monitor=monitor.part(0, 0.98, "Training"),
-    )
+    fit = trainer.fit(given, settings, monitor.part(0, 0.98, "Training"))
     seconds, stopped = time.perf_counter() - started, monitor.stopping
+    fit.warn_if_unwatched(monitor)
     monitor.progress(0.98, "Scoring")
-    training, test = _scored(rows, outputs_on(rows, estimator.predictor_, monitor))
+    training, test = _scored(rows, outputs_on(rows, fit.predictor, monitor))
     return TrainedModel.of(
         kind,
         settings,
-        estimator.predictor_,
+        fit.predictor,
         inputs,
         rows.targets,
         classes=rows.classes[: rows.known_classes],
@@ -81,8 +79,8 @@ def train_on(
         source=source.replace(fingerprint=rows.fingerprint),
         split=rows.split,
         scores=Scores(training, baseline_training, test, baseline_test),
-        curve=estimator.curve_,
-        notes=(*estimator.notes_, *data_notes(rows)),
+        curve=fit.curve,
+        notes=(*fit.notes, *data_notes(rows)),
         seconds=seconds,
         stopped=stopped,
     )
@@ -140,7 +138,7 @@ def data_notes(rows: SplitRows) -> list[str]:
     for names, values in columns:
         notes += [
             f"“{names[index]}” is constant in the training rows."
-            for index in np.flatnonzero(np.ptp(values, axis=0) == 0)
+            for index in np.flatnonzero(np.equal(*column_ends(values)))
         ]
     notes += [
         f"No training row has the class “{name}”, so it is never predicted."

@@ -13,6 +13,7 @@ import fcmstudio as fs
 from fcmstudio.engine.models import describe, score_table, script, verdict
 from fcmstudio.engine.models.contract import KINDS, model_kind
 from fcmstudio.engine.models.dataset import split_columns
+from fcmstudio.engine.models.moments import column_ends
 from fcmstudio.engine.models.rows import split_rows
 from fcmstudio.engine.models.trained import Source
 from fcmstudio.engine.models.training import rows_of, train_on
@@ -186,3 +187,9 @@ def test_one_row_and_one_class_are_explained(data):
         regression({"a": 1, "b": 2, "y": 3})
     with pytest.raises(fs.InvalidValueError, match="only one class"):
         classification({**data, "size": ["small"] * 100})
+
+
+@pytest.mark.parametrize("shape", [(1, 3), (7, 1), (1001, 9), (5, 400)])
+def test_column_ends_are_the_least_and_greatest(shape):
+    table = np.random.default_rng(0).normal(size=shape)
+    np.testing.assert_array_equal(column_ends(table), [table.min(axis=0), table.max(axis=0)])

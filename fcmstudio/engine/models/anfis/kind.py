@@ -1,6 +1,7 @@
 """ANFIS as one of the kinds of model that the wizard trains."""
 
-from ..contract import Cost, ModelKind
+from ...monitor import Monitor
+from ..contract import Cost, Fit, ModelKind
 from ..rows import TrainingRows
 from .predictor import ANFISPredictor
 from .samples import SAMPLES
@@ -14,6 +15,10 @@ def _cost(settings: ANFISSettings, rows: TrainingRows) -> Cost:
     return training_cost(settings, rows)
 
 
-KIND = ModelKind(
-    "anfis", ANFISSettings, ANFISPredictor, _cost, SAMPLES, "ANFISRegressor", "ANFISClassifier"
-)
+def _fit(rows: TrainingRows, settings: ANFISSettings, monitor: Monitor) -> Fit:
+    from .fitting import fit_anfis
+
+    return fit_anfis(rows, settings, monitor)
+
+
+KIND = ModelKind("anfis", ANFISSettings, ANFISPredictor, _cost, _fit, SAMPLES, can_classify=True)

@@ -1,12 +1,10 @@
 """The Choquet integral as a scikit-learn regressor."""
 
-import warnings
-
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ...arrays import Bools, Floats
-from ...monitor import UNWATCHED, Monitor
+from ...monitor import Monitor
 from ..base import Regressor
 from ..contract import Fit
 from ..rows import TrainingRows
@@ -28,11 +26,7 @@ class ChoquetRegressor(Regressor):
     predictor_: ChoquetModel
 
     def _fit(self, rows: TrainingRows, settings: ChoquetSettings, monitor: Monitor) -> Fit:
-        fit, faults = train(rows, settings, monitor)
-        # The window shows the notes beside the scores; a script might never read them.
-        for fault in faults if monitor is UNWATCHED else ():
-            warnings.warn(fault, stacklevel=3)
-        return fit
+        return train(rows, settings, monitor)
 
     @property
     def measures_(self) -> tuple[Measure, ...]:

@@ -4,7 +4,8 @@ import numpy as np
 
 from ... import limits
 from ...arrays import Floats
-from ..contract import Cost, ModelKind, Sample
+from ...monitor import Monitor
+from ..contract import Cost, Fit, ModelKind, Sample
 from ..rows import TrainingRows
 from .measures import FuzzyMeasure
 from .model import ChoquetModel, coefficient_count, size_in_words
@@ -64,4 +65,12 @@ SAMPLES = (
     ),
 )
 
-KIND = ModelKind("choquet", ChoquetSettings, ChoquetModel, cost, SAMPLES, "ChoquetRegressor")
+
+def _fit(rows: TrainingRows, settings: ChoquetSettings, monitor: Monitor) -> Fit:
+    # The solvers need SciPy, which the window's thread must not wait for.
+    from .training import train
+
+    return train(rows, settings, monitor)
+
+
+KIND = ModelKind("choquet", ChoquetSettings, ChoquetModel, cost, _fit, SAMPLES)

@@ -26,8 +26,7 @@ _POOR_SHARE = 0.25
 _SLIGHT = 0.01
 
 
-def train(rows: TrainingRows, settings: ChoquetSettings, monitor: Monitor) -> tuple[Fit, list[str]]:
-    """The fit, and those of its notes that warn of a bad one."""
+def train(rows: TrainingRows, settings: ChoquetSettings, monitor: Monitor) -> Fit:
     n_inputs, n_outputs = rows.X.shape[1], rows.Y.shape[1]
     if settings.measure is not None:
         return _evaluate(rows, settings.given_measures(n_inputs, n_outputs), monitor)
@@ -44,7 +43,7 @@ def train(rows: TrainingRows, settings: ChoquetSettings, monitor: Monitor) -> tu
     model = _model(family, optima, final)
     errors = _errors(optima, final)
     warnings = _warnings(rows, errors, survey, [optimum.error for optimum in optima])
-    return Fit(model, curve, (*warnings, *_notes(rows, model, settings))), warnings
+    return Fit(model, curve, (*warnings, *_notes(rows, model, settings)), tuple(warnings))
 
 
 def _validated(
@@ -170,9 +169,7 @@ def _model(family: Family, optima: Sequence[Solution], coefficients: Floats) -> 
     return ChoquetModel(isinstance(family, TwoAdditive), *map(np.array, zip(*parts, strict=True)))
 
 
-def _evaluate(
-    rows: TrainingRows, measures: Sequence[FuzzyMeasure], monitor: Monitor
-) -> tuple[Fit, list[str]]:
+def _evaluate(rows: TrainingRows, measures: Sequence[FuzzyMeasure], monitor: Monitor) -> Fit:
     model = ChoquetModel.of(measures)
     squares = (model.predict(rows.X, monitor) - rows.Y) ** 2
     log = LossLog(monitor, "No training: the measure was given", _LOSS)
@@ -188,7 +185,7 @@ def _evaluate(
         "Check that the inputs and the target share one scale."
         for k in np.flatnonzero(squares.mean(axis=0) > rows.Y.var(axis=0)).tolist()
     ]
-    return Fit(model, log.finish(), tuple(warnings)), warnings
+    return Fit(model, log.finish(), tuple(warnings), tuple(warnings))
 
 
 def _target(rows: TrainingRows, output: int) -> str:

@@ -10,6 +10,7 @@ from ..rows import TrainingRows
 from .inner import given_weights
 from .network import Network
 from .settings import SEARCH_PHIS, SEARCH_SLOPES, MPFCMSettings, curve_rows
+from .training import train
 
 
 def cost(settings: MPFCMSettings, rows: TrainingRows) -> Cost:
@@ -58,4 +59,4 @@ SAMPLES = (
     ),
 )
 
-KIND = ModelKind("mpfcm", MPFCMSettings, Network, cost, SAMPLES, "MPFCM")
+KIND = ModelKind("mpfcm", MPFCMSettings, Network, cost, train, SAMPLES)

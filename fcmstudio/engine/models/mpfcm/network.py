@@ -121,7 +121,12 @@ class Network(Predictor, frozen=True):
         return self.outputs_without(states, self.pruning_order[: self.pruned])
 
     def predict(self, X: Floats, monitor: Monitor = UNWATCHED) -> Floats:
-        return self.outputs(self.states(X, monitor))
+        outputs = np.empty((len(X), len(self.target_unit)))
+        # The states of all rows at once would be as large as the data.
+        for chunk in row_chunks(len(X), X.shape[1] // 8 + 1):
+            stage = monitor.part(chunk.start / len(X), min(1, chunk.stop / len(X)))
+            outputs[chunk] = self.outputs(self.states(X[chunk], stage))
+        return outputs
 
     # Pruning
 

@@ -1,7 +1,7 @@
 """Fitting an MP-FCM, and measuring how its error depends on its settings."""
 
 from functools import partial
-from itertools import islice, product
+from itertools import product
 
 import msgspec
 import numpy as np
@@ -12,7 +12,7 @@ from ...monitor import Monitor
 from ...phrases import count
 from ..contract import Fit
 from ..curves import LossCurve, LossLog
-from ..moments import middle_and_span
+from ..moments import column_ends, middle_and_span, row_chunks
 from ..rows import TrainingRows
 from .inner import given_weights, reason, weights_from_data
 from .network import Diagnosis, Network, Trial, error_label, error_weights, weighted_error
@@ -25,6 +25,8 @@ _TARGET_SPAN = 0.8
 # Other settings must cut the user's error by this share over the root of the validation rows:
 # among hundreds of tries, some would gain a little by chance.
 _CHANCE_GAIN = 0.4
+_MUCH_LOWER = 0.8
+_NO_PULL = 0.999
 
 
 def train(rows: TrainingRows, settings: MPFCMSettings, monitor: Monitor) -> Fit:
@@ -33,7 +35,7 @@ def train(rows: TrainingRows, settings: MPFCMSettings, monitor: Monitor) -> Fit:
     match = given_weights(settings, X.shape[1], rows.names)
     inner = match.weights if match else None
     notes = [match.note] if match and match.note else []
-    share, probe = 0.0, None
+    share, probe, faults = 0.0, None, list[str]()
     if rows.validation is not None or settings.search:
         fitted, held_out = rows.held_out()
         if len(held_out):
@@ -43,7 +45,7 @@ def train(rows: TrainingRows, settings: MPFCMSettings, monitor: Monitor) -> Fit:
             notes.append("There are too few rows to hold some out, so no search was made.")
     if probe:
         curve = probe.explore(monitor.part(0, share, "Measuring the error"))
-        notes += filter(None, [probe.outcome()])
+        (notes if settings.search else faults).extend(filter(None, [probe.outcome()]))
         settings = probe.chosen
 
     last = monitor.part(share, 1, "Fitting")
@@ -56,12 +58,27 @@ def train(rows: TrainingRows, settings: MPFCMSettings, monitor: Monitor) -> Fit:
         log = _steps_log(monitor, Y)
         log.add(weighted_error(network.outputs(states), Y, error_weights(Y)), step=settings.T)
         curve = log.finish()
-    if settings.phi == 1 and settings.T and network.state_spread.max() < 1e-9:
-        notes.append(
-            "With phi at 1, every row ends in almost the same state, so little is left to "
-            "predict from. Lower phi, or take fewer steps."
+    if not faults and _has_forgotten(network, X, Y, settings, monitor.part(1, 1)):
+        faults.append(
+            f"With phi at {settings.phi:g}, the rows forget their inputs, and the model fits "
+            "much worse than without reasoning. Lower phi, or take fewer steps."
         )
-    return Fit(network.without_weakest(settings.prune), curve, tuple(notes))
+    return Fit(network.without_weakest(settings.prune), curve, (*notes, *faults), tuple(faults))
+
+
+def _has_forgotten(
+    network: Network, X: Floats, Y: Floats, settings: MPFCMSettings, monitor: Monitor
+) -> bool:
+    """Whether, with no pull back to the inputs, reasoning fits much worse than none at all."""
+    if settings.phi < _NO_PULL or not settings.T:
+        return False
+    every = 1 + len(X) // curve_rows(X.shape[1])
+    X, Y = X[::every], Y[::every]
+    plain = _fitted(network.replace(T=0), network.scaled(X), Y, settings.fit_offset, monitor)
+    with_steps, without = (
+        weighted_error(each.predict(X, monitor), Y, error_weights(Y)) for each in (network, plain)
+    )
+    return without < _MUCH_LOWER * with_steps
 
 
 def blank_network(
@@ -69,11 +86,9 @@ def blank_network(
 ) -> Network:
     """The network with its scales and inner weights, and no outer links yet."""
     n, m = X.shape[1], Y.shape[1]
-    origin, unit = np.zeros(n), np.ones(n)
-    if X.min() < 0 or X.max() > 1:
-        low, high = X.min(axis=0), X.max(axis=0)
-        origin, unit = _scale(low, high, (low < 0) | (high > 1), 1.0)
-    low, high = Y.min(axis=0), Y.max(axis=0)
+    low, high = column_ends(X)
+    origin, unit = _scale(low, high, (low < 0) | (high > 1), 1.0)
+    low, high = column_ends(Y)
     outside = (low < _TARGET_MARGIN) | (high > 1 - _TARGET_MARGIN)
     if inner is None:
         inner = weights_from_data(lambda chunk: (X[chunk] - origin) / unit, len(X), monitor)
@@ -157,10 +172,17 @@ class _Probe:
         self, phi: float, slope: float, monitor: Monitor, log: LossLog | None = None
     ) -> list[tuple[float, float]]:
         blank, T = self._blank.replace(phi=phi, slope=slope), self._settings.T
-        steps = reason(blank.scaled(self._X), blank.inner_weights, phi, slope, blank.offset)
-        errors = []
-        for step, states in enumerate(islice(steps, T + 1)):
+        starts = blank.scaled(self._X)
+        chunks = [
+            (chunk, reason(starts[chunk], blank.inner_weights, phi, slope, blank.offset))
+            for chunk in row_chunks(*starts.shape)
+        ]
+        errors, states = [], np.empty(starts.shape)
+        for step in range(T + 1):
             stage = monitor.part(step / (T + 1), (step + 1) / (T + 1))
+            for chunk, steps in chunks:
+                monitor.check()
+                states[chunk] = next(steps)
             errors.append(self._errors(self._fit(blank, states, stage).outputs(states)))
             if log:
                 log.add(*errors[-1], step=step, detail=lambda: blank)
@@ -208,7 +230,7 @@ class _Probe:
             errors = [validation for _, validation in self._diagnosis.by_steps]
             steps = count(int(np.argmin(errors)), "reasoning step")
             advice = f"The validation error is much lower after {steps}. Take fewer, or lower phi."
-            return advice if min(errors) < 0.8 * errors[-1] else ""
+            return advice if min(errors) < _MUCH_LOWER * errors[-1] else ""
         if chosen == self._settings:
             return "The search found nothing clearly better than your settings."
         steps = count(chosen.T, "reasoning step")

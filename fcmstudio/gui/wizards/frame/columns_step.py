@@ -63,7 +63,7 @@ class ColumnsStep(Step):
         super().__init__(
             "Tick the inputs and what to predict. Scaling is learned on the training rows only."
         )
-        self._can_classify, self._data_step = kind.classifier is not None, data_step
+        self._can_classify, self._data_step = kind.can_classify, data_step
         self._data: Data | None = None
         self.roles = Roles()
         self._was_given = False

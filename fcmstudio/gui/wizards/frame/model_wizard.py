@@ -6,7 +6,6 @@ from ....engine.models.contract import model_kind
 from ....engine.models.curves import Live, LossCurve
 from ....engine.models.trained import TrainedModel
 from ....engine.models.training import train_on
-from ...jobs import Job
 from ...plots import Plot
 from ...studio import Studio
 from ...widgets import button, column, row
@@ -53,9 +52,6 @@ class ModelWizard(Wizard):
             self._data.use(Origin(sample=self._kind.samples[0]))
         else:
             self._begin_like(like)
-        # Loading scikit-learn takes a second or two, which the first steps can hide.
-        estimator, defaults = self._kind.estimator, self._kind.settings()
-        Job(self).start(lambda _: estimator(defaults), lambda _: None)
 
     def _begin_like(self, model: TrainedModel) -> None:
         roles = Roles(frozenset(model.input_names), frozenset(model.targets), bool(model.classes))

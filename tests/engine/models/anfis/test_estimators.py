@@ -178,5 +178,5 @@ def test_defaults_do_well_on_the_samples(sample):
     columns = dict(sample.make())
     y = np.column_stack([columns.pop(name) for name in sample.targets]).squeeze()
     X = np.column_stack(list(columns.values()))
-    model = KIND.estimator(ANFISSettings(), sample.classify).fit(X[:600], y[:600])
+    model = (fs.ANFISClassifier if sample.classify else fs.ANFISRegressor)().fit(X[:600], y[:600])
     assert model.score(X[600:], y[600:]) > (0.85 if sample.classify else 0.97)

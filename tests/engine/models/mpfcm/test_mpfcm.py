@@ -95,11 +95,15 @@ def test_nearly_singular_states_are_solved_as_well_as_by_svd():
 
 
 def test_states_that_forget_the_row_are_pointed_out(lake):
-    model = fs.MPFCM(phi=1, T=100).fit(*lake)
+    with pytest.warns(UserWarning, match="Lower phi"):
+        model = fs.MPFCM(phi=1, T=100).fit(*lake)
     assert model.score(*lake) == pytest.approx(0, abs=0.02)
     assert "Lower phi" in model.notes_[0]
-    watched = fs.MPFCM(phi=1).fit(*lake, validation_rows=range(100))
-    assert "Take fewer" in watched.notes_[0]
+    with pytest.warns(UserWarning, match="Lower phi"):
+        fs.MPFCM(phi=1).fit(*lake)
+    with pytest.warns(UserWarning, match="Take fewer"):
+        fs.train_model("mpfcm", fs.sample_data("mpfcm", "Lake water"), "Algae", settings={"phi": 1})
+    assert fs.MPFCM(phi=1, T=0).fit(*lake).notes_ == ()
 
 
 def test_pruning_keeps_the_mean_sum_and_is_a_setting(lake):
