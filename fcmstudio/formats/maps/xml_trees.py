@@ -1,12 +1,11 @@
 """Parsing and writing XML, for the formats that use it."""
 
-import io
 import re
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import iterparse
+from defusedxml.ElementTree import DefusedXMLParser
 
 from ...engine.monitor import Monitor
 from ..tables.sheet import Origin
@@ -19,10 +18,8 @@ _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 def parse_xml(text: str, origin: Origin, monitor: Monitor) -> Element:
     # The text is decoded already, and editors leave blank lines before the declaration.
     text = _DECLARATION.sub("", text[:2000], 1) + text[2000:]
+    parser = DefusedXMLParser(target=ElementTree.TreeBuilder())
     try:
-        # Entities can be declared only before the root, so the faster parser is safe after it.
-        next(iterparse(_Trickle(text), ("start",)))
-        parser = ElementTree.XMLParser()
         for start in range(0, len(text), _CHUNK):
             monitor.progress(start / len(text))
             parser.feed(text[start : start + _CHUNK])
@@ -32,17 +29,6 @@ def parse_xml(text: str, origin: Origin, monitor: Monitor) -> Element:
     except (ElementTree.ParseError, ValueError) as error:
         raise origin.error(f"its XML is damaged or cut short ({error}).") from error
     return root
-
-
-class _Trickle(io.TextIOBase):
-    """Hands text over in growing pieces, so that little is parsed past the root's start."""
-
-    def __init__(self, text: str) -> None:
-        self._text, self._at = text, 0
-
-    def read(self, size: int | None = -1) -> str:
-        start, self._at = self._at, 2 * self._at + 256
-        return self._text[start : self._at]
 
 
 def local_name(element: Element) -> str:
