@@ -16,7 +16,8 @@ _WEAKEST = 1e-6
 def betweenness(cognitive_map: CognitiveMap, *, monitor: Monitor = UNWATCHED) -> Floats:
     """The share of shortest paths through each concept, with ``1 / |weight|`` as a link's length.
 
-    These are the values of ``networkx.betweenness_centrality``, found for many origins at once.
+    These are the values of ``networkx.betweenness_centrality``, found for many origins at once:
+    several times faster, and a job can be cancelled between them.
     """
     size = len(cognitive_map.concepts)
     sources, targets, weights = cognitive_map.link_arrays

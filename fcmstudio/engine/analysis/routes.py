@@ -1,7 +1,8 @@
 """Feedback loops and paths, strongest first.
 
 A route's strength is the product of its weights, so with ``-log |weight|`` as a link's cost the
-strongest route is the cheapest. One bounded A* search lists them in that order.
+strongest route is the cheapest. One bounded A* search lists them in that order, whereas
+networkx lists loops in no order, so that a cut list would miss the strongest.
 """
 
 import heapq

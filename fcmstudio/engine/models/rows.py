@@ -47,7 +47,8 @@ def split_rows(
 ) -> tuple[Ints, Ints]:
     """``share`` of the rows, and the rest, both ascending.
 
-    Each class is split in that proportion, and even a class of one row is in the first part.
+    Each class is split in that proportion, and even a class of one row is in the first part,
+    where scikit-learn's stratified split refuses it.
     """
     first = np.zeros(rows, dtype=bool)
     order = np.arange(rows) if in_order else np.random.default_rng(seed).permutation(rows)

@@ -1,4 +1,7 @@
-"""GraphML, as networkx, igraph, Gephi, Cytoscape and yEd write it."""
+"""GraphML, as networkx, igraph, Gephi, Cytoscape and yEd write it.
+
+networkx's reader leaves default weights off the edges, and refuses a mix of edge directions.
+"""
 
 from pathlib import PurePath
 from xml.etree.ElementTree import Element

@@ -124,7 +124,7 @@ class DelimitedText:
 
 
 def _find_separator(lines: list[str]) -> str:
-    """The separator that gives the most rows of one length."""
+    """The separator that gives the most rows of one length. ``csv.Sniffer`` fails on a title."""
 
     def even_rows(separator: str) -> int:
         widths: Counter[int] = Counter()

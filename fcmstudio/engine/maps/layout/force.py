@@ -1,4 +1,7 @@
-"""The force layout: links pull, cards repel, and gravity keeps loose parts near."""
+"""The force layout: links pull, cards repel, and gravity keeps loose parts near.
+
+networkx's spring layout takes several times as long, and cannot be cancelled.
+"""
 
 import numpy as np
 
