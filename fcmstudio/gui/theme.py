@@ -3,6 +3,7 @@
 import colorsys
 from dataclasses import asdict, dataclass, replace
 from functools import cache, lru_cache
+from pathlib import Path
 from string import Template
 from typing import cast
 
@@ -161,11 +162,19 @@ def theme() -> Theme:
     return themes().current
 
 
+@cache
+def _icon_font() -> qtawesome.IconicFont:
+    """``qtawesome.icon`` would load all twelve of its fonts, a tenth of our start-up."""
+    folder = Path(qtawesome.__file__).with_name("fonts")
+    font, names = (next(folder.glob(f"materialdesignicons6*.{end}")) for end in ("ttf", "json"))
+    return qtawesome.IconicFont(("mdi6", font.name, names.name, str(folder)))
+
+
 def icon(name: str, ink: str = "muted") -> QIcon:
     """A Material Design icon ("play", "content-save") that follows the theme."""
     inks = themes().inks
     return cast(
-        QIcon, qtawesome.icon(f"mdi6.{name}", color=inks[ink], color_disabled=inks["faint"])
+        QIcon, _icon_font().icon(f"mdi6.{name}", color=inks[ink], color_disabled=inks["faint"])
     )
 
 
