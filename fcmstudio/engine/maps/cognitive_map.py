@@ -89,7 +89,7 @@ class CognitiveMap(
         held = {external} if isinstance(external, str) else set(external)
         for unknown in held.difference(names):
             raise UnknownNameError.among("concept", unknown, names)
-        limits.LINKS.check(np.count_nonzero(matrix), "The map")
+        limits.LINKS.check(int(np.count_nonzero(matrix)), "The map")
         sources, targets = matrix.nonzero()
         sizes = matrix[sources, targets]
         for link in np.flatnonzero(np.abs(sizes) > 1)[:1]:

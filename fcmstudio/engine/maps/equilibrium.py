@@ -83,7 +83,7 @@ def _sparse_gain(sources: Ints, targets: Ints, weights: Floats, memory: Floats) 
     # above, so stopping early can only make the test more cautious.
     vector, radius = np.ones(size), math.inf
     for _ in range(_POWER_STEPS):
-        image = sizes @ vector
+        image = np.asarray(sizes @ vector)
         radius = min(radius, float((image / vector).max()))
         vector = np.maximum((image + 0.1 * vector) / (image.max() + 0.1), 1e-200)
     start = np.random.default_rng(0).random(size)

@@ -108,4 +108,4 @@ class Stepper:
         sparse = csr_array((values, (rows, columns)), shape=shape)
         if memory:
             sparse = csr_array(sparse + memory * eye_array(self._size))
-        return lambda state, out: np.copyto(out, sparse @ state)
+        return lambda state, out: np.copyto(out, np.asarray(sparse @ state))
