@@ -2,7 +2,7 @@
 
 from ..engine.maps import Dynamics
 from ..engine.maps.dynamics import PRESET_LABELS
-from .widgets import Choice, SettingsForm, label
+from .widgets import Choice, SettingsForm, label, named
 
 _STANDARD = "standard"
 
@@ -11,8 +11,7 @@ class DynamicsForm(SettingsForm[Dynamics]):
     def __init__(self) -> None:
         self._preset = Choice({_STANDARD: "FCM Studio", **PRESET_LABELS})
         super().__init__(Dynamics())
-        self._preset.setObjectName("preset")
-        self._preset.setAccessibleName("Preset")
+        named(self._preset, "preset", "Preset")
         self._preset.setPlaceholderText("Custom")
         self._preset.setToolTip("Run the map as another program would.")
         self._preset.edited.connect(self._use_preset)

@@ -19,6 +19,7 @@ from ..widgets import (
     SettingsForm,
     button,
     column,
+    holder,
     label,
     named,
     row,
@@ -32,9 +33,7 @@ _SIDE_WIDTH = 290
 
 
 def _holder(*parts: Any) -> QWidget:
-    widget = QWidget()
-    widget.setLayout(column(*parts, spacing=6))
-    return widget
+    return holder(column(*parts, spacing=6))
 
 
 class ImportPreview(QDialog):

@@ -7,15 +7,13 @@ from PySide6.QtWidgets import QSplitter, QTabWidget, QVBoxLayout, QWidget
 
 from ..pane import CANVAS, Place
 from ..preferences import preferences
-from ..widgets import column, named, tool_button
+from ..widgets import column, holder, named, tool_button
 
 _SHARES = (5400, 4600)
 
 
 def _holder(layout: QVBoxLayout) -> QWidget:
-    holder = QWidget()
-    holder.setLayout(layout)
-    return holder
+    return holder(layout)
 
 
 class Centre(QSplitter):

@@ -2,15 +2,13 @@
 
 from ..pane import Pane
 from ..studio import Studio
-from ..widgets import Choice, row
+from ..widgets import Choice, named, row
 
 
 class MapSwitcher(Pane):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
-        self._choice = Choice()
-        self._choice.setObjectName("map_switcher")
-        self._choice.setAccessibleName("Map in view")
+        self._choice = named(Choice(), "map_switcher", "Map in view")
         self._choice.setToolTip("The map in view")
         self._choice.edited.connect(self.document.show_map)
         self.setLayout(row(self._choice))

@@ -10,7 +10,7 @@ from ..change import Change
 from ..pane import CANVAS
 from ..preferences import preferences
 from ..studio import Studio
-from ..widgets import named, row
+from ..widgets import holder, named, row
 from .files import Files
 from .map_switcher import MapSwitcher
 from .menus import Menus
@@ -78,8 +78,7 @@ class MainWindow(QMainWindow):
             actions[f"workspace_{name}"].setToolTip(workspace.hint)
             switches.addWidget(switch)
         switches.addStretch(1)
-        middle = QWidget()
-        middle.setLayout(switches)
+        middle = holder(switches)
         bar.addWidget(middle)
         bar.addWidget(MapSwitcher(self.studio))
         bar.addAction(actions["present"])

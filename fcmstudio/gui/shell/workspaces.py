@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
 from ..pane import CANVAS, Place
 from ..preferences import preferences
 from ..studio import Studio
-from ..widgets import column
+from ..widgets import column, holder
 from .centre import Centre
 
 
@@ -66,9 +66,7 @@ class _Dock(QDockWidget):
     def __init__(self, place: Place, pane: QWidget) -> None:
         super().__init__(place.title)
         self.setObjectName(place.name)
-        holder = QWidget()
-        holder.setLayout(column(pane))
-        self.setWidget(holder)
+        self.setWidget(holder(column(pane)))
         self._pane, self._grip = pane, QWidget(self)
         self._grip.setLayout(column(margin=3))
         self._grip.setCursor(Qt.CursorShape.SizeAllCursor)

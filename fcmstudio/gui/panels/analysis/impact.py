@@ -10,7 +10,7 @@ from ....project import MapEntry
 from ...overlay import Overlay
 from ...plots import Axis, Band, Chart, Line, Mark, Plot, Rule
 from ...studio import Studio
-from ...widgets import Choice, Column, DataTable, label, row
+from ...widgets import Choice, Column, DataTable, label, named, row
 from .pickers import ConceptPicker
 from .report import CHANGE_AXIS, Report, Table, change_overlay, with_carriers, with_levers
 from .session import Session
@@ -29,9 +29,9 @@ class ImpactView(View):
         self._targets = TargetEditor(self)
         self._swept = ConceptPicker(self.selection, "swept_concept", "Concept to sweep")
         self._swept.picked.connect(self._sweep)
-        self._shown = Choice({"changes": "Show changes", "values": "Show values"})
-        self._shown.setObjectName("impact_shown")
-        self._shown.setAccessibleName("Show")
+        self._shown = named(
+            Choice({"changes": "Show changes", "values": "Show values"}), "impact_shown", "Show"
+        )
         self._shown.edited.connect(self.invalidate)
         plot = Plot("impact_plot")
         plot.share_selection(self.selection)

@@ -10,7 +10,7 @@ from ...change import Change
 from ...overlay import Overlay
 from ...studio import Studio
 from ...text import number
-from ...widgets import Choice, Column, DataTable, SettingsForm, label, row
+from ...widgets import Choice, Column, DataTable, SettingsForm, label, named, row
 from .impact import strongest_cause
 from .pickers import ConceptPicker
 from .report import Report, Table
@@ -25,9 +25,9 @@ _KINDS = {"loop": ("reinforcing", "balancing"), "path": ("raises", "lowers")}
 class LoopsView(View):
     def __init__(self, studio: Studio, session: Session) -> None:
         super().__init__(studio, session)
-        self._noun = Choice({"loop": "Feedback loops", "path": "Strongest paths"})
-        self._noun.setObjectName("route_kind")
-        self._noun.setAccessibleName("List")
+        self._noun = named(
+            Choice({"loop": "Feedback loops", "path": "Strongest paths"}), "route_kind", "List"
+        )
         self._noun.edited.connect(self.invalidate)
         self._search = SettingsForm(Search())
         self._search.setMaximumSize(160, self._search.sizeHint().height())

@@ -16,7 +16,7 @@ from ...overlay import Overlay
 from ...plots import Axis, Bars, Chart
 from ...studio import Studio
 from ...text import number
-from ...widgets import Choice, Column, DataTable, SettingsForm, row
+from ...widgets import Choice, Column, DataTable, SettingsForm, named, row
 from .pickers import ConceptPicker
 from .ranges import ranges_overlay, ranges_pages
 from .report import OUTCOME_WORDS, Report, Table, change_overlay, decimals_for
@@ -38,9 +38,11 @@ class SensitivityView(View):
         super().__init__(studio, session)
         self._target = ConceptPicker(self.selection, "examined_concept", "Target")
         self._target.picked.connect(self._examine)
-        self._kind = Choice({"concepts": "Concepts that move", "links": "Links that move"})
-        self._kind.setObjectName("sensitivity_kind")
-        self._kind.setAccessibleName("What is nudged")
+        self._kind = named(
+            Choice({"concepts": "Concepts that move", "links": "Links that move"}),
+            "sensitivity_kind",
+            "What is nudged",
+        )
         self._kind.setMinimumContentsLength(14)
         self._kind.edited.connect(self.invalidate)
         self._nudge = SettingsForm(Nudge())

@@ -13,7 +13,7 @@ from ...overlay import Overlay
 from ...plots import Axis, Bars, Chart
 from ...studio import Studio
 from ...text import number, tooltip
-from ...widgets import Choice, Column, DataTable, column, form_layout, label
+from ...widgets import Choice, Column, DataTable, column, form_layout, label, named
 from .report import Report, Table, concept_axis, concept_table, largest_first
 from .session import Session
 from .view import View
@@ -29,10 +29,10 @@ class StructureView(View):
         super().__init__(studio, session)
         self._measured: _Measured | None = None
         self._figures: dict[str, QLabel] = {}
-        self._sized_by = Choice(
-            {name: each.label for name, each in CONCEPT_METRICS.items()} | {"": "Nothing"}
+        self._sized_by = named(
+            Choice({name: each.label for name, each in CONCEPT_METRICS.items()} | {"": "Nothing"}),
+            "size_cards_by",
         )
-        self._sized_by.setObjectName("size_cards_by")
         self._sized_by.show_value("centrality")
         self._sized_by.edited.connect(self._show_measured)
         pages = self.concept_pages("structure", "Structure")

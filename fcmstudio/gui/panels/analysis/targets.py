@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QListView, QListWidget, QListWidgetItem, QMenu, QW
 from ....project import MapEntry
 from ...text import tooltip
 from ...theme import icon
-from ...widgets import column, label, popup, row
+from ...widgets import column, label, named, popup, row
 from .pickers import ConceptPicker
 from .view import View
 
@@ -36,8 +36,7 @@ class _Chips(QListWidget):
     def __init__(self, editor: "TargetEditor") -> None:
         super().__init__()
         self._editor = editor
-        self.setObjectName("targets")
-        self.setAccessibleName("Targets")
+        named(self, "targets", "Targets")
         self.setFlow(QListView.Flow.LeftToRight)
         self.setWrapping(True)
         self.setUniformItemSizes(True)

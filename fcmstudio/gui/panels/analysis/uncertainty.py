@@ -15,7 +15,7 @@ from ....engine.phrases import count
 from ....project import MapEntry
 from ...plots import Bars, Chart
 from ...studio import Studio
-from ...widgets import Column, DataTable, SettingsForm, label
+from ...widgets import Column, DataTable, SettingsForm, label, named
 from .changes import affected, ranges_report, scenario_overlay
 from .report import (
     CHANGE_AXIS,
@@ -40,8 +40,7 @@ class UncertaintyView(OneScenarioView):
         self._form = SettingsForm(Sampling())
         self._form.basic.insertRow(0, label("Scenario", "muted"), self.chooser)
         self._form.edited.connect(self._set_sampling)
-        variants = DataTable("Signs under other settings")
-        variants.setObjectName("robustness_table")
+        variants = named(DataTable("Signs under other settings"), "robustness_table")
         variants.share_selection(self.selection, "concepts")
         pages = self.concept_pages("uncertainty", "Uncertainty") | {_OTHER_SETTINGS: variants}
         self.lay_out(self._form, pages=pages)

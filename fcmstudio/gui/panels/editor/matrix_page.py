@@ -8,14 +8,13 @@ from ...change import Change
 from ...pane import Pane
 from ...studio import Studio
 from ...text import number, typed_number
-from ...widgets import Cell, EmptyState, MatrixTable, column, label, row
+from ...widgets import Cell, EmptyState, MatrixTable, column, label, named, row
 
 
 class MatrixPage(Pane):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
-        self._table = MatrixTable("Weights")
-        self._table.setObjectName("matrix")
+        self._table = named(MatrixTable("Weights"), "matrix")
         self._table.picked.connect(self._select)
         hint = "Rows are causes and columns are effects. Type a weight; Delete removes the link."
         content = column(row(label(hint, "muted", wrap=True), margin=8), self._table, spacing=0)

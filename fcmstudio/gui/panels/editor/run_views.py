@@ -10,7 +10,7 @@ from ....engine.maps import Run
 from ...plots import Chart, Plot, Rule
 from ...run_charts import convergence_chart, history_chart
 from ...selection import Selection
-from ...widgets import Column, DataTable
+from ...widgets import Column, DataTable, named
 
 
 class RunViews(QTabWidget):
@@ -30,8 +30,7 @@ class RunViews(QTabWidget):
         self._changed_at: tuple[int, ...] = ()
         self._charts: dict[Plot, Chart] = {}
         self._history, self._convergence = Plot("history_plot"), Plot("convergence_plot")
-        self._values = DataTable("Values")
-        self._values.setObjectName("values_table")
+        self._values = named(DataTable("Values"), "values_table")
         self._history.share_selection(selection)
         self._values.share_selection(selection, "concepts")
         for plot in (self._history, self._convergence):

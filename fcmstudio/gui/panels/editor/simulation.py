@@ -24,6 +24,7 @@ from ...widgets import (
     button,
     column,
     label,
+    named,
     row,
     scrolled,
     tool_button,
@@ -90,8 +91,7 @@ class SimulationDock(Pane):
         self._explanation.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._play = button("Run", self.play_or_pause, "play", primary=True, name="run_button")
         self._timeline, self._step_label = Slider(), label(role="muted")
-        self._timeline.setObjectName("timeline")
-        self._timeline.setAccessibleName("Step")
+        named(self._timeline, "timeline", "Step")
         self._step_label.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._views = RunViews(self.selection, playback.go_to, self._set_value)
         self._views.setMinimumHeight(240)

@@ -11,7 +11,7 @@ from ....project import map_edits
 from ...change import Change
 from ...pane import Pane
 from ...studio import Studio
-from ...widgets import Choice, Column, DataTable, EmptyState, button, column, label, row
+from ...widgets import Choice, Column, DataTable, EmptyState, button, column, label, named, row
 from .edits import WANTED, set_on_concepts, set_on_links
 
 
@@ -19,8 +19,7 @@ class _TablePage(Pane):
     def __init__(self, studio: Studio, kind: Any, symbol: str) -> None:
         super().__init__(studio)
         self._kind = kind
-        self._table = DataTable(kind.capitalize())
-        self._table.setObjectName(f"{kind}_table")
+        self._table = named(DataTable(kind.capitalize()), f"{kind}_table")
         self._table.share_selection(self.selection, kind)
         self._table.delete_pressed.connect(self._delete)
         self._tools = row(margin=6)
@@ -113,8 +112,7 @@ class LinksPage(_TablePage):
         super().__init__(studio, "links", "arrow-top-right")
         self._cause, self._effect = Choice(), Choice()
         for end, name in ((self._cause, "cause"), (self._effect, "effect")):
-            end.setObjectName(f"new_link_{name}")
-            end.setAccessibleName(f"The new link’s {name}")
+            named(end, f"new_link_{name}", f"The new link’s {name}")
         add = button("Add link", self._add, "plus", name="table_add_link")
         ends = (self._cause, 1), label("→"), (self._effect, 1)
         self._tools.addLayout(row(*ends, add, self._delete_button))

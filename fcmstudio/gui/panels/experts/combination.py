@@ -9,7 +9,18 @@ from ...overlay import Overlay
 from ...studio import Studio
 from ...text import number
 from ...theme import Colour
-from ...widgets import Banner, Choice, JobBar, SettingsForm, button, column, label, row, scrolled
+from ...widgets import (
+    Banner,
+    Choice,
+    JobBar,
+    SettingsForm,
+    button,
+    column,
+    label,
+    named,
+    row,
+    scrolled,
+)
 from .desk import DeskPane
 
 _ON_CANVAS = {"map": "The map", "combined": "Combined weights", "agreement": "Agreement"}
@@ -56,9 +67,7 @@ class CombinationPane(DeskPane):
         super().__init__(studio)
         self.form = SettingsForm(Combination())
         self.form.edited.connect(self._set)
-        self.on_canvas = Choice(_ON_CANVAS)
-        self.on_canvas.setObjectName("experts_on_canvas")
-        self.on_canvas.setAccessibleName("Canvas shows")
+        self.on_canvas = named(Choice(_ON_CANVAS), "experts_on_canvas", "Canvas shows")
         self.on_canvas.edited.connect(self.desk.show_on_canvas)
         self.form.basic.addRow(label("Canvas shows", "muted"), self.on_canvas)
         self.status = Banner()

@@ -24,6 +24,7 @@ from ...widgets import (
     SettingsForm,
     column,
     label,
+    named,
     row,
     tool_button,
 )
@@ -46,9 +47,7 @@ class AggregateDock(AggregatePane):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
         self._evidence = Evidence(None, {}, {}, [])
-        self._which = Choice()
-        self._which.setObjectName("which_aggregate")
-        self._which.setAccessibleName("Aggregate")
+        self._which = named(Choice(), "which_aggregate", "Aggregate")
         self._which.edited.connect(self.document.show_map)
         self._add = tool_button("plus", "Another aggregate", self._offer_groups, "add_aggregate")
         delete = tool_button(
@@ -58,18 +57,15 @@ class AggregateDock(AggregatePane):
         # A rule's name needs the dock's whole width.
         self._form.basic.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapAllRows)
         self._form.edited.connect(self._set_settings)
-        self._summary = label(role="muted", wrap=True)
-        self._summary.setObjectName("aggregate_summary")
+        self._summary = named(label(role="muted", wrap=True), "aggregate_summary")
         self._notices, self._edits = Banner(), Banner()
         self._marks = tick_box("Mark conflicts on the canvas", "mark_conflicts", True)
         self._marks.toggled.connect(self._mark)
         self._link, self._verdict = label(role="heading", wrap=True), label(role="muted", wrap=True)
-        self._mentions = DataTable("Who drew the link")
-        self._mentions.setObjectName("mentions_table")
+        self._mentions = named(DataTable("Who drew the link"), "mentions_table")
         self._mentions.picked.connect(self._quote)
         self._said: list[Mention] = []
-        self._words = label(wrap=True)
-        self._words.setObjectName("mention_words")
+        self._words = named(label(wrap=True), "mention_words")
         parts = self._link, self._verdict, (self._mentions, 1), self._words
         self._drawn = EmptyState(column(*parts, spacing=4))
         self.set_content(

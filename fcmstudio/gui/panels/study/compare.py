@@ -19,7 +19,7 @@ from ...figures import export_figure
 from ...overlay import Overlay
 from ...studio import Studio
 from ...theme import Colour
-from ...widgets import Choice, Column, DataTable, button, column, label, row, tool_button
+from ...widgets import Choice, Column, DataTable, button, column, label, named, row, tool_button
 from .base import MOST_CAPTIONS, StudyPane, split, tick_box
 
 #: A map's id, a group's name, or "" for everyone.
@@ -82,15 +82,13 @@ class Compare(StudyPane):
         self._compared: _Compared | None = None
         self._sides = Choice(), Choice()
         for side, name in zip(self._sides, ("reference", "compared"), strict=True):
-            side.setObjectName(f"{name}_map")
-            side.setAccessibleName(f"{name.capitalize()} map")
+            named(side, f"{name}_map", f"{name.capitalize()} map")
             side.edited.connect(self.invalidate)
         swap = tool_button("swap-horizontal", "Swap the two", self._swap, "swap_maps")
         self._shown = {verdict: tick_box("", f"show_{verdict}", True) for verdict in _MARKS}
         for box in self._shown.values():
             box.toggled.connect(self._draw)
-        self._score = label(role="muted", wrap=True)
-        self._score.setObjectName("comparison_score")
+        self._score = named(label(role="muted", wrap=True), "comparison_score")
         self._preview, self._table = MapPreview(), DataTable("Differences")
         self._preview.setObjectName("comparison_preview")
         self._table.setObjectName("differences_table")

@@ -10,7 +10,7 @@ from ....project import Project
 from ....project.aggregates import study_of
 from ...plots import Axis, Chart, HeatMap, Plot
 from ...studio import Studio
-from ...widgets import Choice, column, label, row
+from ...widgets import Choice, column, label, named, row
 from .base import StudyPane
 
 
@@ -40,8 +40,7 @@ class Likeness(StudyPane):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
         self._measure, self._plot = Choice(MEASURES), Plot("similarity_plot")
-        self._measure.setObjectName("similarity_measure")
-        self._measure.setAccessibleName("Measure")
+        named(self._measure, "similarity_measure", "Measure")
         self._measure.setMinimumContentsLength(22)
         self._measure.edited.connect(self.invalidate)
         hint = label("Participants who think alike are next to each other.", "muted")

@@ -7,7 +7,7 @@ from ....engine.phrases import count
 from ....project import MapEntry
 from ....project.study import SavedAggregate
 from ...studio import Studio
-from ...widgets import Column, DataTable, column, label, row
+from ...widgets import Column, DataTable, column, label, named, row
 from .base import AggregatePane, tick_box
 from .evidence import CONFLICT, Evidence, gather
 
@@ -42,8 +42,7 @@ class Links(AggregatePane):
 
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
-        self._table = DataTable("Links of the aggregate")
-        self._table.setObjectName("support_table")
+        self._table = named(DataTable("Links of the aggregate"), "support_table")
         self._table.picked.connect(self._pick)
         self._conflicts = tick_box("Only links whose signs conflict", "only_conflicts")
         self._conflicts.toggled.connect(self.invalidate)

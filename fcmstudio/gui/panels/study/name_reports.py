@@ -9,7 +9,7 @@ from ....engine.study.provenance import Collapse, collapsed_links
 from ....project.aggregates import study_of
 from ...plots import Axis, Chart, Line, Plot, Points
 from ...studio import Studio
-from ...widgets import Column, DataTable, column, label
+from ...widgets import Column, DataTable, column, label, named
 from .base import StudyPane
 
 
@@ -26,8 +26,7 @@ class Collapses(StudyPane):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
         self._rows: list[Collapse] = []
-        self._table = DataTable("Collapsed links")
-        self._table.setObjectName("collapses_table")
+        self._table = named(DataTable("Collapsed links"), "collapses_table")
         self._table.picked.connect(self._describe)
         self._detail = label(role="muted", wrap=True)
         self.set_content(column((self._table, 1), self._detail), margin=0)

@@ -7,7 +7,7 @@ from ....project import MapEntry
 from ....project.study import SavedAggregate
 from ...drawing import MapPreview
 from ...studio import Studio
-from ...widgets import button, column, label, row
+from ...widgets import button, column, label, named, row
 from .base import AggregatePane
 
 
@@ -18,8 +18,7 @@ class Overview(AggregatePane):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
         self._condensed = CognitiveMap()
-        self._preview = MapPreview()
-        self._preview.setObjectName("overview_preview")
+        self._preview = named(MapPreview(), "overview_preview")
         words = (
             "Each group of concepts is one card, and each link is the mean of those it replaces."
         )

@@ -27,6 +27,7 @@ from ...widgets import (
     button,
     column,
     label,
+    named,
     row,
     tool_button,
 )
@@ -97,8 +98,7 @@ class AcrossGroups(AggregatePane):
         )
 
     def _slider(self, concept: int) -> LevelSlider:
-        slider = LevelSlider()
-        slider.setObjectName("level_in_groups")
+        slider = named(LevelSlider(), "level_in_groups")
         slider.edited.connect(lambda level, gesture: self._hold(concept, level, gesture))
         return slider
 

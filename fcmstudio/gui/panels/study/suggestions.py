@@ -7,7 +7,7 @@ from ....engine.study.dictionary import Alias
 from ....engine.study.suggestions import REASONS, Suggestion, suggest_matches
 from ....project.aggregates import study_of
 from ...studio import Studio
-from ...widgets import Column, DataTable, button, column, label, row
+from ...widgets import Column, DataTable, button, column, label, named, row
 from .base import StudyPane, drop_menu
 
 
@@ -25,8 +25,7 @@ class Suggestions(StudyPane):
         super().__init__(studio)
         self._matches: list[Suggestion] = []
         self._place = 0
-        self._table = DataTable("Suggested matches")
-        self._table.setObjectName("suggestions_table")
+        self._table = named(DataTable("Suggested matches"), "suggestions_table")
         self._table.picked.connect(self._describe)
         self._table.delete_pressed.connect(self._dismiss)
         self._table.extend_menu = self._fill_other_ways

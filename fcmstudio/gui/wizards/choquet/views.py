@@ -11,7 +11,7 @@ from ....engine.models.dataset import SplitRows
 from ....engine.phrases import count
 from ...plots import Plot
 from ...studio import Studio
-from ...widgets import Choice, SliderField, column, label, named, row
+from ...widgets import Choice, SliderField, column, holder, label, named, row
 from ..frame.plugin import LiveView, ResultView
 from .charts import input_labels, interaction_chart, shapley_chart
 from .lattice import MOST_IN_LATTICE, MeasureView
@@ -140,8 +140,7 @@ class LiveMeasure(LiveView):
         self._targets: Sequence[str] = ()
         self._target, self._view = _TargetChoice(), MeasureView()
         self._epoch = named(SliderField(0, 1, 1), "live_epoch", "Epoch")
-        self._replay = QWidget()
-        self._replay.setLayout(row(label("Epoch", "muted"), (self._epoch, 1)))
+        self._replay = holder(row(label("Epoch", "muted"), (self._epoch, 1)))
         self._target.choice.edited.connect(self._draw)
         self._epoch.edited.connect(self._draw)
         self.setLayout(column((self._view, 1), row(self._target, (self._replay, 1), spacing=12)))

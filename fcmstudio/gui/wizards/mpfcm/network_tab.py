@@ -3,7 +3,6 @@
 from typing import cast
 
 import numpy as np
-from PySide6.QtWidgets import QWidget
 
 from ....engine.models.mpfcm.network import MAP_CAVEAT, Network
 from ....engine.monitor import Monitor
@@ -14,7 +13,18 @@ from ...drawing import MapPreview
 from ...jobs import Job
 from ...plots import Plot
 from ...studio import Studio
-from ...widgets import Banner, Choice, JobBar, SliderField, button, column, label, named, row
+from ...widgets import (
+    Banner,
+    Choice,
+    JobBar,
+    SliderField,
+    button,
+    column,
+    holder,
+    label,
+    named,
+    row,
+)
 from ..frame.plugin import ResultView, Shown
 from .charts import pruning_chart
 from .picture import LINKS_SHOWN, Picture, picture, placed
@@ -34,8 +44,7 @@ class NetworkTab(ResultView):
         self._plot, self._no_rows = Plot("pruning_plot"), Banner()
         self._added = named(Banner(), "network_added")
         add = button("Add as a map…", self._add, "graph-outline", name="network_add")
-        pruning = QWidget()
-        pruning.setLayout(
+        pruning = holder(
             column(
                 label("Remove the weakest outer links", "heading"),
                 self._no_rows,
