@@ -59,8 +59,6 @@ class Document(QObject):
         super().__init__(parent)
         self.undo_stack = QUndoStack(self)
         self.undo_stack.indexChanged.connect(self.history_changed)
-        #: Grows with every change, so a result can tell that it is stale.
-        self.revision = 0
         self.path: Path | None = None
         #: The file that an unsaved project was made from.
         self.source: Path | None = None
@@ -153,7 +151,6 @@ class Document(QObject):
         map_id = entry.id if entry else None
         switched = new_project or map_id != self._state.map_id
         self._state = _State(state.project, map_id)
-        self.revision += 1
         self.changed.emit(Change(before, state.project, old, entry, switched))
         self.status_changed.emit()
         if old and entry and not switched and old.map is not entry.map:

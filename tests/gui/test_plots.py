@@ -15,7 +15,6 @@ from fcmstudio.gui.plots import (
     ChartFigure,
     Handles,
     HeatMap,
-    Labels,
     Line,
     Plot,
     Points,
@@ -65,7 +64,7 @@ def test_any_numbers_can_be_drawn_and_saved(plot, values, log):
     x, names = np.arange(len(values)), Axis(categories=["A", "B"][: len(values)])
     marks = [Line(x, values), Band(x, values, values), Points(x, values), Rule(y=1)]
     for chart, rows in (
-        (Chart("", Axis(), Axis(log=log), [*marks, Labels(x, values, names.categories)]), 3),
+        (Chart("", Axis(), Axis(log=log), marks), 3),
         (Chart("", Axis(), names, [Bars(values, captions=names.categories)]), 1),
         (Chart("", names, names, [HeatMap(np.diag(values))]), 1),
     ):

@@ -1,8 +1,6 @@
 """The view of the document's map, which gestures and commands act on."""
 
 from collections.abc import Iterable
-from itertools import chain
-from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QPointF, Signal
@@ -43,7 +41,6 @@ class Sheet(MapViewer):
         self.document.replaced.connect(self._forget_cameras)
         self.selection.changed.connect(self._on_selection)
         studio.overlays.changed.connect(self._on_overlay)
-        studio.revealed.connect(self._on_reveal)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -98,10 +95,6 @@ class Sheet(MapViewer):
     def _on_overlay(self) -> None:
         if self.isVisible():
             self.set_overlay(self.studio.overlays.current)
-
-    def _on_reveal(self, kind: str, keys: Iterable[Any]) -> None:
-        if kind in ("concepts", "links") and self.isVisible():
-            self.reveal(keys if kind == "concepts" else chain.from_iterable(keys))
 
     def reveal(self, ids: Iterable[int]) -> None:
         """Bring concepts into sight, moving the view only if they cannot be read as it is."""

@@ -1,6 +1,6 @@
 """Plots. Describe a ``Chart`` as data, and a ``Plot`` shows, explains and exports it."""
 
-from .chart import Axis, Band, Bars, Chart, Handles, HeatMap, Labels, Line, Mark, Points, Rule
+from .chart import Axis, Band, Bars, Chart, Handles, HeatMap, Line, Mark, Points, Rule
 from .figure import ChartFigure
 from .plot import Plot
 
@@ -12,7 +12,6 @@ __all__ = [
     "ChartFigure",
     "Handles",
     "HeatMap",
-    "Labels",
     "Line",
     "Mark",
     "Plot",

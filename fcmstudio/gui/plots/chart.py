@@ -112,15 +112,6 @@ class Rule(Mark):
 
 
 @dataclass(frozen=True, eq=False)
-class Labels(Mark):
-    x: ArrayLike
-    y: ArrayLike
-    texts: Sequence[str]
-    _: KW_ONLY
-    colour: Colour = "text"
-
-
-@dataclass(frozen=True, eq=False)
 class HeatMap(Mark):
     """``values`` is (rows, columns), on categories or on ``extent``. ``name`` titles its scale.
 
@@ -151,5 +142,5 @@ class Chart:
     note: str = ""
     #: Shown in place of a chart without marks.
     empty: str = "Nothing to show yet."
-    #: What "Save data" writes, if not the marks' own numbers; or a function that gives it.
-    data: TableData | Callable[[], TableData] | None = None
+    #: Gives what "Save data" writes, if not the marks' own numbers.
+    data: Callable[[], TableData] | None = None

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QRectF
 
 from ...engine.arrays import Floats
-from .chart import Axis, Band, Bars, Chart, HeatMap, Labels, Line, Mark, Points, Rule
+from .chart import Axis, Band, Bars, Chart, HeatMap, Line, Mark, Points, Rule
 
 Span = tuple[float, float]
 
@@ -92,7 +92,7 @@ def heat_range(heat: HeatMap) -> Span:
 
 def _reach(mark: Mark, vertical: bool) -> Iterator[ArrayLike | None]:
     match mark:
-        case Line() | Points() | Labels():
+        case Line() | Points():
             yield mark.y if vertical else mark.x
         case Band():
             yield from (mark.low, mark.high) if vertical else (mark.x,)

@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen
 from ...engine.arrays import Floats
 from ..text import number
 from ..theme import Theme
-from .chart import Band, Bars, Chart, HeatMap, Labels, Line, Mark, Points, Rule
+from .chart import Band, Bars, Chart, HeatMap, Line, Mark, Points, Rule
 from .geometry import Frame, bar_slots, bars_lie_flat, floats, heat_extent, heat_range
 
 # Qt strokes a wide antialiased line a hundred times slower than a hairline.
@@ -112,11 +112,6 @@ class MarkPainter:
                 self._bars(mark)
             case Rule():
                 self._rule(mark)
-            case Labels():
-                self._painter.setPen(self._theme.colour(mark.colour))
-                places = zip(self._frame.x(mark.x), self._frame.y(mark.y), mark.texts, strict=True)
-                for x, y, text in places:
-                    self._text_inside(x, y - 10, text)
             case HeatMap():
                 self._heat_map(mark)
 

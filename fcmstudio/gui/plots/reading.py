@@ -149,7 +149,7 @@ def _rows(chart: Chart, mark: Mark) -> Iterator[list[Any]]:
 def chart_data(chart: Chart) -> TableData:
     """A heat map as its grid; other marks as a row for each point."""
     if chart.data:
-        return chart.data() if callable(chart.data) else chart.data
+        return chart.data()
     if heat := next((mark for mark in chart.marks if isinstance(mark, HeatMap)), None):
         values, (left, right, first, last) = floats(heat.values), heat_extent(heat)
         xs, ys = (

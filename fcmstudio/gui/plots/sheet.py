@@ -57,9 +57,8 @@ class Sheet:
         size: QSizeF,
         legend_height: float,
         spans: tuple[Span, Span] | None = None,
-        right: float = 0,
     ) -> None:
-        """``legend_height`` is the most it may take, and ``right`` is room kept free there."""
+        """``legend_height`` is the most it may take."""
         self.chart, self._font, self._size = chart, font, size
         width = max(size.width() - 2 * _MARGIN, 20)
         top, self._headings = float(_MARGIN), []
@@ -71,15 +70,15 @@ class Sheet:
                 room = QFontMetricsF(font).boundingRect(QRectF(0, 0, width, 0), _WRAPPED, text)
                 self._headings.append((text, ink, QRectF(_MARGIN, top, width, room.height())))
                 top += room.height() + 4
-        self.legend = Legend(chart, font, width - right, legend_height) if legend_height else None
+        self.legend = Legend(chart, font, width, legend_height) if legend_height else None
         below = self.legend.height if self.legend else 0
-        self.legend_area = QRectF(_MARGIN, size.height() - below - 4, width - right, below)
+        self.legend_area = QRectF(_MARGIN, size.height() - below - 4, width, below)
 
         x_span, y_span = spans or (full_span(chart, False), full_span(chart, True))
         height = max(size.height() - top - below, 20)
         side = self._left.describe(chart.y, font, y_span, height - 40, width * 0.42)
         self._bottom.describe(chart.x, font, x_span, width - side, min(height * 0.3, 130))
-        self.item.setContentsMargins(4, top + 2, _MARGIN + 6 + right, below + 6)
+        self.item.setContentsMargins(4, top + 2, _MARGIN + 6, below + 6)
         self.item.setGeometry(QRectF(0, 0, size.width(), size.height()))
         self.item.layout.activate()
         self.view.invertY(chart.y.categories is not None)

@@ -1,7 +1,7 @@
 """A result as it is shown. A report holds no Qt object, so workers build it."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -32,13 +32,10 @@ class Table:
     columns: Sequence[Column]
     keys: Sequence[Any]
 
-    def __iter__(self) -> Iterator[list[Any]]:
-        return ([column.value(row) for column in self.columns] for row in range(len(self.keys)))
-
-    @property
     def data(self) -> TableData:
         """For a chart of the same result to save."""
-        return TableData([column.title for column in self.columns], self)
+        rows = ([column.value(row) for column in self.columns] for row in range(len(self.keys)))
+        return TableData([column.title for column in self.columns], rows)
 
 
 @dataclass(frozen=True, eq=False)

@@ -96,15 +96,5 @@ def scenario_chart(
         show_title=True,
         note=" ".join([*notes[:3], *["…"] * (len(notes) > 3)]),
         empty=" ".join(notes) or "This scenario changes no other concept, in any group.",
-        data=TableData(_HEADER, _Rows(result)),
+        data=lambda: TableData(_HEADER, _rows(result)),
     )
-
-
-class _Rows:
-    """Made only when saved, and as often as that happens."""
-
-    def __init__(self, result: GroupScenario) -> None:
-        self._result = result
-
-    def __iter__(self) -> Iterator[list[object]]:
-        return _rows(self._result)

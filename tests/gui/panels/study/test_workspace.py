@@ -257,7 +257,7 @@ def test_a_slider_drag_moves_the_bars_and_is_one_undo_step(studio):
     drag(slider, slider.rect().center(), slider.rect().topLeft())
     assert plot.chart.marks[0].values[0] > 0
     assert studio.document.undo_stack.count() == 2
-    assert len(list(plot.chart.data.rows)) == 4
+    assert len(list(plot.chart.data().rows)) == 4
 
 
 def test_a_cycle_shows_ranges_and_offers_settings_that_settle(studio):
