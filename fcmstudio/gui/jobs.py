@@ -54,7 +54,7 @@ class _Task:
         try:
             self.monitor.check()
             self.result = self.work(self.monitor) if self.work else None
-        except (Exception, Cancelled) as error:
+        except BaseException as error:  # a panic in a library's Rust code is no Exception
             self.error = error
         finished(self)
 
@@ -194,8 +194,13 @@ class Job(QObject):
 
     def _finish(self, task: _Task) -> None:
         self._occupied = False
-        if not task.error:
-            self._show_partial(task)  # or a live view would end on an old frame
+        try:
+            if not task.error:
+                self._show_partial(task)  # or a live view would end on an old frame
+        finally:
+            self._conclude(task)
+
+    def _conclude(self, task: _Task) -> None:
         on_done, on_failed = self._on_done, self._on_failed
         if task is not self._wanted or on_done is None:
             self._launch()

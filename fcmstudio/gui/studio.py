@@ -5,14 +5,16 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMainWindow
+from PySide6.QtWidgets import QApplication, QMainWindow
 
+from ..engine.monitor import Monitor
 from . import dialogs
 from .change import Change
 from .document import Document
-from .jobs import Job, explain
+from .jobs import Job, Result, explain
 from .overlay import Overlays
 from .selection import Selection
+from .widgets import run_with_progress
 
 _Part = TypeVar("_Part", bound=QObject)
 
@@ -25,6 +27,8 @@ class Studio(QObject):
     #: Carries a kind ("scenario", "model") and its name or id, for the pane that shows it.
     revealed = Signal(str, object)
     presenting_changed = Signal()
+    #: Another project has been opened or asked for, so what was meant for this one must not arrive.
+    superseded = Signal()
 
     def __init__(self, window: QMainWindow) -> None:
         super().__init__(window)
@@ -32,6 +36,7 @@ class Studio(QObject):
         self.document = Document(self)
         self.overlays = Overlays(self)
         self.document.changed.connect(self._forget_overlays)
+        self.document.replaced.connect(self.superseded)
         self.selection = Selection(self.document)
         #: Whether the window is in its presentation mode.
         self.presenting = False
@@ -48,9 +53,21 @@ class Studio(QObject):
 
     def commit_typing(self) -> None:
         """Take text that is still being typed, before a command or a save reads the project."""
-        commit = getattr(self.window.focusWidget(), "commit", None)
-        if commit:
-            commit()
+        # The two differ while a floating dock or a question has the focus.
+        for field in (QApplication.focusWidget(), self.window.focusWidget()):
+            if commit := getattr(field, "commit", None):
+                commit()
+
+    def run_for_project(
+        self, title: str, work: Callable[[Monitor], Result], on_done: Callable[[Result], object]
+    ) -> None:
+        """One-off work whose result changes the open project, and must never reach another."""
+
+        def take(result: Result) -> None:
+            self.commit_typing()
+            on_done(result)
+
+        self.superseded.connect(run_with_progress(self.window, title, work, take).cancel)
 
     def cancel_jobs(self) -> None:
         for job in self.window.findChildren(Job):

@@ -47,6 +47,16 @@ def test_deleting_the_owner_cancels_the_work(qapp):
     assert not results
 
 
+def test_a_panic_in_a_library_ends_the_job(qapp):
+    def panic(_):
+        raise BaseException("panic")
+
+    owner, errors = QObject(), []
+    Job(owner).start(panic, print, None, errors.append)
+    settle()
+    assert str(errors[0]) == "panic"
+
+
 def test_the_bar_offers_cancel_and_shows_errors(window):
     job, endings = Job(window), []
     bar = JobBar(job)

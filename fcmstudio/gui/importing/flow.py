@@ -11,7 +11,6 @@ from ...engine.phrases import count
 from ...formats.maps import Reading, examine_maps, examine_text
 from ...project import MapEntry
 from ..studio import Studio
-from ..widgets import run_with_progress
 from .notes import offer_notes
 
 OnRead = Callable[[list[MapEntry]], object]
@@ -63,7 +62,7 @@ class _Import:
                 return readings, None
             return readings, _placed(readings, monitor.part(0.7, 1))
 
-        run_with_progress(self._studio.window, f"Reading {self._title}", work, self._take)
+        self._studio.run_for_project(f"Reading {self._title}", work, self._take)
 
     def _take(self, result: tuple[list[Reading], list[MapEntry] | None]) -> None:
         readings, entries = result
@@ -76,7 +75,7 @@ class _Import:
 
     def _place(self, readings: list[Reading]) -> None:
         work, done = partial(_placed, readings), partial(self._finish, readings)
-        run_with_progress(self._studio.window, f"Importing {self._title}", work, done)
+        self._studio.run_for_project(f"Importing {self._title}", work, done)
 
     def _finish(self, readings: list[Reading], entries: list[MapEntry]) -> None:
         project = self._studio.document.project

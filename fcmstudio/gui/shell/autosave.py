@@ -1,6 +1,8 @@
 """A spare copy of unsaved work, and finding the copies that a killed process left."""
 
+import json
 import secrets
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -9,16 +11,27 @@ from typing import NamedTuple
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from ...engine.errors import FileError
+from ...formats.files import write_bytes
 from ...formats.project_file import SUFFIX, save_project
 from ..jobs import Job
 from ..preferences import data_folder
 from ..studio import Studio
 
 _DELAY_MS = 1500
+#: A file's time of change and size.
+Stamp = tuple[int, int]
 
 
 def _folder() -> Path:
     return data_folder() / "recovery"
+
+
+class Origin(NamedTuple):
+    """The file that a copy stands in for."""
+
+    file: Path | None = None
+    #: How the file stood when it was opened or saved. None if Save must not write to it.
+    stamp: Stamp | None = None
 
 
 class Spare(NamedTuple):
@@ -38,10 +51,11 @@ class Spare(NamedTuple):
         return self.copy.with_suffix(".origin")
 
     @property
-    def origin(self) -> Path | None:
-        with suppress(OSError, ValueError):
-            return Path(text) if (text := self.note.read_text("utf-8")) else None
-        return None
+    def origin(self) -> Origin:
+        with suppress(OSError, ValueError, TypeError):
+            file, stamp = json.loads(self.note.read_bytes())
+            return Origin(Path(file), stamp and tuple(stamp))
+        return Origin()
 
     @property
     def saved_at(self) -> datetime:
@@ -49,7 +63,7 @@ class Spare(NamedTuple):
 
     def discard(self) -> None:
         with suppress(OSError):
-            for path in (self.copy, self.note, *_folder().glob(f".{self.copy.name}.*.tmp")):
+            for path in (self.copy, self.note, *_folder().glob(f".{self.copy.stem}.*.tmp")):
                 path.unlink(missing_ok=True)
 
 
@@ -65,9 +79,9 @@ def claim_abandoned() -> Spare | None:
 class Autosave(QObject):
     """Writes the copy on a worker soon after an edit, and removes it once the work is saved."""
 
-    def __init__(self, studio: Studio) -> None:
+    def __init__(self, studio: Studio, origin: Callable[[], Origin]) -> None:
         super().__init__(studio)
-        self._studio, self._document = studio, studio.document
+        self._studio, self._document, self._origin = studio, studio.document, origin
         name = f"{datetime.now():%Y%m%d-%H%M%S}-{secrets.token_hex(4)}{SUFFIX}"
         self._spare = Spare.at(_folder() / name)
         self._closed = False
@@ -101,16 +115,16 @@ class Autosave(QObject):
         if self._job.running or not document.modified:
             self._schedule()
             return
-        project, origin = document.project, document.path or document.source
+        project, note = document.project, json.dumps(self._origin(), default=str).encode()
 
         def write(_: object) -> None:
             try:
                 _folder().mkdir(parents=True, exist_ok=True)
                 if not spare.lock.isLocked():
                     spare.lock.tryLock(0)
-                spare.note.write_text(str(origin or ""), "utf-8", errors="replace")
             except OSError as error:
                 raise FileError(f"{error.strerror}: {_folder()}") from error
+            write_bytes(spare.note, note)
             save_project(project, spare.copy)
             if self._closed:
                 spare.discard()

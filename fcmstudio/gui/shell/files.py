@@ -1,6 +1,7 @@
 """New, Open, Save and Close, without ever losing work."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -16,8 +17,7 @@ from .. import dialogs
 from ..jobs import Job
 from ..studio import Studio
 from ..text import menu_text
-from ..widgets import run_with_progress
-from .autosave import Autosave, claim_abandoned
+from .autosave import Autosave, Origin, Stamp, claim_abandoned
 from .recent import forget_file, recent_files, remember_file
 
 _PROJECTS = {"FCM Studio project": [SUFFIX]}
@@ -27,7 +27,7 @@ def _is_project(path: Path) -> bool:
     return path.suffix.lower() == SUFFIX
 
 
-def _stamp(path: Path) -> tuple[int, int] | None:
+def _stamp(path: Path) -> Stamp | None:
     """Tells whether a file has been written since."""
     try:
         status = path.stat()
@@ -53,9 +53,22 @@ class Files(QObject):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
         self._studio, self._document, self._window = studio, studio.document, studio.window
-        self._autosave = Autosave(studio)
-        self._stamp: tuple[int, int] | None = None
-        self._saving = False
+        self._autosave = Autosave(studio, self._origin)
+        self._stamp: Stamp | None = None
+        self._saving = self._held = False
+
+    def _origin(self) -> Origin:
+        path = self._document.path
+        return Origin(path, self._stamp) if path else Origin(self._document.source)
+
+    @contextmanager
+    def _holding(self) -> Iterator[None]:
+        """Jobs end while a question waits, and none may put another project under the answer."""
+        before, self._held = self._held, True
+        try:
+            yield
+        finally:
+            self._held = before
 
     # Starting and opening
 
@@ -85,6 +98,7 @@ class Files(QObject):
         elif paths:
             from ..importing import read_files
 
+            self._studio.superseded.emit()
             read_files(self._studio, paths, lambda entries: self._open_maps(entries, paths))
 
     def open_at_start(self, paths: Sequence[Path]) -> None:
@@ -146,7 +160,8 @@ class Files(QObject):
             )
 
         title = f"Opening {path.name}"
-        run_with_progress(self._window, title, lambda monitor: placed_project(path, monitor), show)
+        self._studio.superseded.emit()
+        self._studio.run_for_project(title, lambda monitor: placed_project(path, monitor), show)
 
     def _open_maps(self, entries: list[MapEntry], paths: Sequence[Path]) -> None:
         if self.may_close():
@@ -167,22 +182,26 @@ class Files(QObject):
     def save(self) -> bool:
         """Whether the project was saved."""
         path = self._document.path
+        if self._saving:  # or its own write would pass for someone else's
+            return False
         if path is None:
             return self.save_as()
         if _stamp(path) not in (self._stamp, None):
-            answer = dialogs.ask(
-                self._window,
-                f"“{path.name}” has changed on disk since you opened it.",
-                "Replacing it would lose those changes.",
-                ["Save a copy…", "Replace"],
-            )
+            with self._holding():
+                answer = dialogs.ask(
+                    self._window,
+                    f"“{path.name}” has changed on disk since you opened it.",
+                    "Replacing it would lose those changes.",
+                    ["Save a copy…", "Replace"],
+                )
             if answer != "Replace":
                 return answer is not None and self.save_as()
         return self._write(path)
 
     def save_as(self) -> bool:
         name = Path(self._document.title).stem
-        path = dialogs.choose_save(self._window, "Save project", name, _PROJECTS)
+        with self._holding():
+            path = dialogs.choose_save(self._window, "Save project", name, _PROJECTS)
         return path is not None and self._write(path.absolute())
 
     def _write(self, path: Path) -> bool:
@@ -213,8 +232,12 @@ class Files(QObject):
     def may_close(self) -> bool:
         """Ask about anything that would be lost."""
         self._studio.commit_typing()
-        if self._saving:
+        if self._saving or self._held:
             return False
+        with self._holding():
+            return self._ask_to_close()
+
+    def _ask_to_close(self) -> bool:
         for work in filter(None, [describe() for describe in self._studio.unfinished_work]):
             if not dialogs.ask(self._window, work, "It will be lost.", ["Discard"]):
                 return False
@@ -226,7 +249,11 @@ class Files(QObject):
             "They will be lost if you don’t.",
             ["Save", "Don’t save"],
         )
-        return self.save() if answer == "Save" else answer is not None
+        # A job's result may arrive during the save, and then needs one too.
+        while answer == "Save" and self._document.modified:
+            if not self.save():
+                return False
+        return answer is not None
 
     def finish(self) -> None:
         self._autosave.close()
@@ -234,7 +261,7 @@ class Files(QObject):
     def offer_recovery(self) -> None:
         """Offer the work of a process that was killed. Cancel keeps it for the next start."""
         while spare := claim_abandoned():
-            origin = spare.origin
+            origin, stamp = spare.origin
             answer = dialogs.ask(
                 self._window,
                 f"Recover the unsaved work on “{origin.name if origin else 'Untitled'}”?",
@@ -251,12 +278,9 @@ class Files(QObject):
                 except FCMError as error:
                     self._studio.show_error(error)
                 else:
-                    path = origin if origin and _is_project(origin) else None
-                    # A file saved after the copy was made holds newer work; Save will ask.
-                    now, copied = path and _stamp(path), _stamp(spare.copy)
-                    self._stamp = now if now and copied and now[0] <= copied[0] else None
+                    self._stamp = stamp
                     self._autosave.adopt(spare)
-                    self._document.reset(project, path, source=origin, unsaved=True)
+                    self._document.reset(project, origin if stamp else None, origin, unsaved=True)
                     return
             spare.lock.unlock()
             return

@@ -41,8 +41,9 @@ class _Editor(QLineEdit):
         self._delegate = delegate
 
     def commit(self) -> None:
-        self._delegate.commitData.emit(self)
-        self._delegate.closeEditor.emit(self)
+        if not self.isHidden():  # closed already, and waiting to be deleted
+            self._delegate.commitData.emit(self)
+            self._delegate.closeEditor.emit(self)
 
     def eventFilter(self, listing: QObject, event: QEvent) -> bool:
         """Takes Enter from the list of completions, which would use the key up."""

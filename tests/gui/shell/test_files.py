@@ -3,14 +3,16 @@ import os
 import subprocess
 import sys
 import textwrap
+from subprocess import PIPE
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import fcmstudio as fs
+from fcmstudio.gui import dialogs
 from fcmstudio.gui.preferences import data_folder
 from fcmstudio.gui.shell.autosave import claim_abandoned
 from fcmstudio.gui.shell.recent import recent_files
@@ -26,6 +28,7 @@ from tests.gui.driving import (
     settle,
     wait_until,
 )
+from tests.gui.faults.pages import jobs_held
 from tests.maps import farm
 
 
@@ -131,6 +134,54 @@ def test_a_file_changed_on_disk_is_not_replaced_unasked(studio, edited, path, mo
     assert fs.load_project(path.with_name("mine.fcmproj")) == edited
 
 
+def test_of_two_files_being_opened_the_later_stays(window, studio, path):
+    with jobs_held():
+        window.files.open([DATA / "awkward" / "clean.csv"])
+        window.files.open([path])
+    assert studio.document.path == path
+
+
+def test_edits_made_while_a_file_is_read_are_asked_about(window, studio, path):
+    with jobs_held():
+        window.files.open([path])
+        studio.trigger("new_map")
+        asked = answer_next("Cancel")
+    assert "Save the changes" in asked[0]
+    assert studio.document.modified
+
+
+def test_replace_never_writes_a_project_that_opened_meanwhile(
+    window, studio, edited, path, monkeypatch
+):
+    def answer_slowly(parent, question, detail, answers):
+        settle()
+        return answers[-1]
+
+    fs.save_project(fs.Project(), path)
+    monkeypatch.setattr(dialogs, "ask", answer_slowly)
+    window.files.open([fs.EXAMPLES["stress"].path])
+    studio.trigger("save")
+    assert fs.load_project(path) == edited
+
+
+def test_what_arrives_during_the_last_save_is_saved_too(window, studio, edited, path, monkeypatch):
+    def answer_and_edit(*_):
+        QTimer.singleShot(0, lambda: studio.document.add_maps("Import", [farm()]))
+        return "Save"
+
+    monkeypatch.setattr(dialogs, "ask", answer_and_edit)
+    studio.trigger("close_project")
+    assert len(fs.load_project(path).maps) == 2
+
+
+def test_a_second_save_or_a_close_waits_for_the_first(window, studio, edited, path):
+    refused = []
+    QTimer.singleShot(0, lambda: refused.extend([window.files.save(), window.close()]))
+    assert window.files.save()
+    assert refused == [False, False]
+    assert fs.load_project(path) == edited
+
+
 def test_dropped_maps_join_the_project(window, studio, edited):
     content = QMimeData()
     content.setUrls([QUrl.fromLocalFile(DATA / "awkward" / "clean.csv")])
@@ -151,6 +202,7 @@ def test_a_running_instance_keeps_its_spare_copy_to_itself(studio, edited):
 
 KILLED = """
     import os, sys
+    from pathlib import Path
     from fcmstudio.gui.app import application, create_window
     from fcmstudio.gui.jobs import Job
     from fcmstudio.gui.preferences import data_folder
@@ -158,6 +210,9 @@ KILLED = """
 
     app, (_, path, moment) = application(), sys.argv
     window = create_window(path)
+    if moment == "example":
+        window.files.open_copy(Path(path), lambda: None)
+        settle()
     document = window.studio.document
     document.edit_map("Edit", document.map.with_weight("Rain", "Crops", 0.1))
     if moment == "training":
@@ -171,15 +226,23 @@ KILLED = """
         os.fsync = lambda _: os._exit(9)
         document.edit_map("Edit", document.map.replace(author="Late"))
         window.files.save() if moment == "saving" else wait_until(lambda: False)
+    if moment == "waiting":
+        print("edited", flush=True)
+        sys.stdin.read()
     os._exit(9)
 """
+
+
+def other_instance(path, moment):
+    command = [sys.executable, "-c", textwrap.dedent(KILLED), str(path), moment]
+    return subprocess.Popen(command, cwd=DATA.parents[1], stdin=PIPE, stdout=PIPE)
 
 
 @pytest.mark.parametrize("moment", ["editing", "saving", "autosaving", "training"])
 def test_work_is_recovered_after_a_kill(window, studio, path, moment):
     before = path.read_bytes()
-    command = [sys.executable, "-c", textwrap.dedent(KILLED), str(path), moment]
-    assert subprocess.run(command, cwd=DATA.parents[1], timeout=120).returncode == 9
+    with other_instance(path, moment) as other:
+        assert other.wait(120) == 9
     assert path.read_bytes() == before
     asked = answer_next("Recover")
     window.files.offer_recovery()
@@ -188,3 +251,32 @@ def test_work_is_recovered_after_a_kill(window, studio, path, moment):
     studio.trigger("save")
     assert fs.load_project(path).maps[0].weight("Rain", "Crops") == 0.1
     assert not spare_copies()
+
+
+def test_two_instances_on_one_file_lose_nothing(window, studio, path):
+    window.files.open([path])
+    with other_instance(path, "waiting") as other:
+        assert other.stdout.readline().strip() == b"edited"
+        settle()
+        window.files.offer_recovery()  # its copy is not abandoned, so nothing is asked
+        studio.document.add_maps("Mine", [farm()])
+        studio.trigger("save")
+        (copy,) = spare_copies()
+        copy.touch()  # as its next autosave would
+        other.kill()
+    answer_next("Recover")
+    window.files.offer_recovery()
+    assert len(studio.document.project.maps) == 1
+    asked = answer_next("Cancel")
+    studio.trigger("save")
+    assert "changed on disk" in asked[0]
+    assert len(fs.load_project(path).maps) == 2
+
+
+def test_a_recovered_copy_of_an_example_is_not_saved_over_it(window, studio, path):
+    with other_instance(path, "example") as other:
+        assert other.wait(120) == 9
+    answer_next("Recover")
+    window.files.offer_recovery()
+    assert studio.document.map.weight("Rain", "Crops") == 0.1
+    assert (studio.document.title, studio.document.path) == ("farm.fcmproj", None)

@@ -89,8 +89,7 @@ def import_surveys(studio: Studio, paths: Sequence[Path] = ()) -> None:
     saved = Desk.of(studio).saved
     prefer = saved.scale if saved.votes or saved.scale != STANDARD_SCALE else None
     if paths:
-        run_with_progress(
-            studio.window,
+        studio.run_for_project(
             f"Reading {paths[0].name if len(paths) == 1 else count(len(paths), 'file')}",
             lambda monitor: read_survey(paths, prefer=prefer, monitor=monitor),
             lambda survey: offer_survey(studio, survey),
@@ -161,9 +160,6 @@ def _add(studio: Studio, survey: ExpertPanel, update_namesakes: bool) -> None:
         studio.show_workspace("experts")
         studio.show_pane("opinions")
 
-    run_with_progress(
-        studio.window,
-        "Adding the answers",
-        lambda _: with_survey(entry, survey, update_namesakes),
-        finish,
+    studio.run_for_project(
+        "Adding the answers", lambda _: with_survey(entry, survey, update_namesakes), finish
     )

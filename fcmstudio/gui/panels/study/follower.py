@@ -11,7 +11,6 @@ from ....project.study import SavedAggregate
 from ...change import Change
 from ...jobs import Job
 from ...studio import Studio
-from ...widgets import run_with_progress
 
 
 def _maps(project: Project) -> list[CognitiveMap]:
@@ -115,7 +114,7 @@ class Follower(QObject):
                 self.add(group, then_show)
 
         work = partial(with_aggregate, before, group, settings)
-        run_with_progress(self._studio.window, "Aggregating the maps", work, take)
+        self._studio.run_for_project("Aggregating the maps", work, take)
 
 
 def attach(studio: Studio) -> Follower:

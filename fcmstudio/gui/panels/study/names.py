@@ -212,7 +212,9 @@ class Names(StudyPane):
 
         if path := dialogs.choose_file(self, "Import a dictionary", {"Tables": SUFFIXES}):
             work = f"Reading {path.name}"
-            run_with_progress(self, work, lambda m: read_dictionary(path, monitor=m), self._adopt)
+            self.studio.run_for_project(
+                work, lambda m: read_dictionary(path, monitor=m), self._adopt
+            )
 
     def _adopt(self, read: NameDictionary) -> None:
         used = sum(each.text in read for each in self._study.labels)

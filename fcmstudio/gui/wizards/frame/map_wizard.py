@@ -11,6 +11,7 @@ from ....engine.arrays import Floats, Ints
 from ....engine.maps import CognitiveMap, LinkKey
 from ....engine.monitor import Monitor
 from ....engine.settings import Settings
+from ...change import Change
 from ...overlay import Overlay
 from ...studio import Studio
 from .wizard import Wizard
@@ -70,8 +71,10 @@ class MapWizard(Wizard):
         super().__init__(studio, name, title, docked=True)
         #: The map that was in view when training began.
         self.map_id: int | None = None
+        #: Its concepts that have been there ever since. A deleted one's id may be given again.
+        self.lasting: set[int] = set()
         self._overlay: Overlay | None = None
-        studio.document.changed.connect(self._offer)
+        studio.document.changed.connect(self._follow)
         self.moved.connect(self._offer)
 
     def unfinished_work(self) -> str:
@@ -85,7 +88,13 @@ class MapWizard(Wizard):
     def begin_on_map(self) -> None:
         entry = self.studio.document.entry
         self.map_id = entry.id if entry else None
+        self.lasting = set(self.studio.document.map.ids)
         self.set_overlay(None)
+
+    def _follow(self, change: Change) -> None:
+        entry = change.after.entry(self.map_id)
+        self.lasting.intersection_update(entry.map.ids if entry else ())
+        self._offer()
 
     def set_overlay(self, overlay: Overlay | None) -> None:
         """Shown while this wizard is at Train or Results, and its map is in view."""

@@ -143,13 +143,16 @@ class HebbianWizard(MapWizard):
         assert self._result is not None
         document, before, learned = self.studio.document, self._result.before, self._result.map
         entry = document.project.entry(self.map_id)
-        if entry is None or not set(entry.map.names) & set(before.names):
+        # By name too, since Undo may have brought a concept back.
+        named = set(zip(before.ids, before.names, strict=True))
+        concepts = entry.map.concepts if entry else ()
+        present = self.lasting | {each.id for each in concepts if (each.id, each.name) in named}
+        if entry is None or not present:
             error = InvalidValueError(
                 "The map that learned is gone. Make a new map of the result instead."
             )
             self.studio.show_error(error)
             return
-        present = entry.map.index_of_id
         weights = {
             link.key: link.weight
             for link in learned.links

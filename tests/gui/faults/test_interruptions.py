@@ -1,0 +1,144 @@
+"""A concept or a map is deleted, or the project closed, while work on it is under way."""
+
+import pytest
+
+import fcmstudio as fs
+from fcmstudio.gui import dialogs
+from fcmstudio.gui.shell.workspaces import WORKSPACES
+from fcmstudio.gui.wizards.frame.wizard import Wizard
+from tests.conftest import DATA
+from tests.maps import farm
+from tests.projects import FORMAT_1
+
+from ..driving import click, load, named, pick_file, settle
+from ..wizards.driving import go_on, open_wizard, start_training, train
+from .pages import each_page, jobs_held, tables_in_sight
+
+
+def delete_concept(studio):
+    shown = studio.document.map
+    studio.document.edit_map("Delete", shown.without(shown.ids[:1]))
+
+
+def delete_map(studio):
+    studio.trigger("delete_map")
+
+
+def delete_models(studio):
+    project = studio.document.project
+    studio.document.apply("Delete", project.replace(models=project.models[:1]))
+
+
+def close_project(studio):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(dialogs, "ask", lambda parent, question, detail, answers: answers[-1])
+        studio.trigger("close_project")
+
+
+@pytest.mark.parametrize("workspace", WORKSPACES)
+def test_no_page_shows_a_result_for_what_has_gone(window, studio, workspace, monkeypatch):
+    monkeypatch.setattr("fcmstudio.gui.panels.experts.desk._LIGHT_WORK", -1)  # so it needs jobs
+    document, start = studio.document, fs.load_project(FORMAT_1)
+    shown = start.study.participants[0].map_id if workspace == "study" else start.entries[0].id
+
+    def reopen(project, map_id):
+        document.reset(project)
+        document.show_map(map_id)
+        studio.show_workspace(workspace)
+
+    def look():
+        return {table for _ in each_page(window) for table in tables_in_sight(window)}
+
+    deletions = [delete_models] if workspace == "models" else [delete_concept, delete_map]
+    for interrupt in (*deletions, close_project):
+        with jobs_held() as held:
+            reopen(start, shown)
+            list(each_page(window))
+            assert held
+            interrupt(studio)
+        if interrupt is close_project:
+            assert document.project == fs.Project()
+        else:
+            interrupted = look()
+            reopen(document.project, document.entry.id)
+            fresh = look()
+            assert interrupted <= fresh
+            assert dict(interrupted).keys() == dict(fresh).keys()
+
+
+@pytest.mark.parametrize("interrupt", [delete_concept, delete_map, close_project])
+@pytest.mark.parametrize("command", ["learn_hebbian", "learn_series", "train_choquet"])
+def test_training_outlives_its_map_but_not_its_project(window, studio, command, interrupt):
+    load(studio, farm())
+    wizard = open_wizard(studio, command)
+    go_on(wizard, "Settings")
+    if command == "learn_hebbian":
+        named(wizard, "learn_slowly").setChecked(False)
+    with jobs_held():
+        start_training(wizard)
+        interrupt(studio)
+    project = studio.document.project
+    if interrupt is close_project:
+        assert project == fs.Project()
+        assert not window.findChildren(Wizard)
+    elif command == "train_choquet":
+        assert len(project.models) == 1
+    else:
+        click(named(wizard, "learn_new_map"))
+        assert studio.document.project.entries[:-1] == project.entries
+        assert studio.document.map.links
+
+
+def test_learned_weights_never_go_to_a_newcomer_with_a_deleted_concepts_id(studio):
+    load(studio, farm())
+    wizard, document = open_wizard(studio, "learn_hebbian"), studio.document
+    go_on(wizard, "Settings")
+    named(wizard, "learn_slowly").setChecked(False)
+    train(wizard)
+    document.edit_map("Delete", farm().without([2]))
+    newcomer = fs.Concept(document.map.next_id, "Birds", x=0, y=200)
+    document.edit_map("Add", document.map.with_concepts([newcomer]))
+    click(named(wizard, "learn_apply"))
+    assert [link.key for link in document.map.links] == [(0, 1)]
+    assert document.map.weight("Rain", "Crops") != 0.8
+
+
+def test_an_import_never_lands_in_the_next_project(studio, monkeypatch):
+    load(studio, farm())
+    pick_file(monkeypatch, DATA / "awkward" / "clean.csv")
+    with jobs_held():
+        studio.trigger("import_maps")
+        studio.trigger("new_project")
+    assert [len(each.concepts) for each in studio.document.project.maps] == [0]
+
+
+def begin_typing(studio, page):
+    """Type over the first concept's name, without pressing Enter."""
+    studio.selection.select([0])
+    studio.show_pane(page)
+    settle()
+    if page == "canvas_page":
+        studio.trigger("edit_in_place")
+    else:
+        named(studio.window, "concepts_table").start_editing(0)
+    studio.window.focusWidget().insert("Drizzle")
+
+
+@pytest.mark.parametrize("page", ["canvas_page", "concepts_page"])
+def test_an_import_keeps_what_is_typed_meanwhile(studio, monkeypatch, page):
+    load(studio, farm())
+    pick_file(monkeypatch, DATA / "awkward" / "clean.csv")
+    with jobs_held():
+        studio.trigger("import_maps")
+        begin_typing(studio, page)
+    assert ["Drizzle" in each.names for each in studio.document.project.maps] == [True, False]
+
+
+@pytest.mark.parametrize("page", ["canvas_page", "concepts_page"])
+def test_a_name_being_typed_goes_to_no_other_concept(studio, page):
+    load(studio, farm())
+    begin_typing(studio, page)
+    delete_concept(studio)
+    settle()
+    studio.commit_typing()
+    assert studio.document.map.names == ("Crops", "Prices")
