@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+import numpy as np
 
-from ..engine.errors import FormatError
+from ..engine.errors import FormatError, InvalidValueError
 from ..engine.models.trained import TrainedModel
 from ..project import Project
 from .files import PathLike, read_bytes, write_bytes
@@ -28,9 +29,19 @@ class ProjectFile(msgspec.Struct):
 
 
 def save_project(project: Project, path: PathLike) -> None:
-    """Write a project. The old file stays whole unless the new one is complete."""
-    content = msgspec.json.encode(ProjectFile(FORMAT, VERSION, project))
+    """Write a project. The old file stays whole unless the new one is complete and would open."""
+    try:
+        content = msgspec.json.encode(ProjectFile(FORMAT, VERSION, project), enc_hook=_plain)
+        msgspec.json.decode(content, type=ProjectFile)
+    except (TypeError, msgspec.ValidationError) as error:
+        raise InvalidValueError(f"The project holds something it should not: {error}") from error
     write_bytes(path, msgspec.json.format(content, indent=1) + b"\n")
+
+
+def _plain(value: object) -> object:
+    if not isinstance(value, np.generic):
+        raise TypeError(type(value).__name__)
+    return value.item()
 
 
 def load_project(path: PathLike) -> Project:
