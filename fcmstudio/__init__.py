@@ -3,8 +3,22 @@
 The public names are listed in ``__init__.pyi`` and load on first use. None of them needs Qt.
 """
 
+from types import FunctionType as _Function
+
 import lazy_loader
 
 __version__ = "1.0.0"
 
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+_load, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+
+
+def __getattr__(name: str) -> object:
+    """Scripts come in here, so this is where functions get their arguments checked."""
+    found = _load(name)
+    if isinstance(found, _Function):
+        from .engine.arguments import checks_arguments
+
+        found = checks_arguments(found)
+        found.__module__ = __name__  # where process pools look it up
+    globals()[name] = found
+    return found

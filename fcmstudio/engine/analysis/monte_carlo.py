@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import limits
-from ..arrays import Bools, Floats, finite_array
+from ..arrays import Bools, Floats, finite_array, float_array
 from ..errors import InvalidValueError
+from ..labels import square_by_name
 from ..maps import CognitiveMap, Dynamics, Scenario, simulate_many
 from ..maps.simulation import hold_levels
 from ..monitor import UNWATCHED, Monitor
@@ -118,7 +119,10 @@ def _from_answers(
     cognitive_map: CognitiveMap, answers: ArrayLike, credibility: ArrayLike | None
 ) -> _Draw:
     sources, targets, weights = cognitive_map.link_arrays
-    given = np.asarray(answers, dtype=float)
+    if isinstance(answers, list | tuple):
+        names = cognitive_map.names
+        answers = [square_by_name(each, names, "The experts' answers") for each in answers]
+    given = float_array(answers, "The experts' answers")
     if given.shape[1:] == (len(cognitive_map.concepts),) * 2:
         given = given[:, sources, targets]
     answered = ~np.isnan(given)

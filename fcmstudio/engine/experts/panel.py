@@ -11,8 +11,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import limits
+from ..arguments import checks_arguments
 from ..arrays import Floats, Ints, finite_array, read_only
 from ..errors import InvalidValueError, UnknownNameError
+from ..labels import columns_by_name, name_list, square_by_name
 from ..maps import CognitiveMap, Concept, Link
 from ..maps.elements import checked_number
 from ..monitor import UNWATCHED, Monitor
@@ -103,6 +105,7 @@ class ExpertPanel:
         return cls(names, experts, scale, *np.divmod(rated, len(names) or 1), read_only(table))
 
     @classmethod
+    @checks_arguments
     def from_matrices(
         cls,
         names: Iterable[str],
@@ -114,7 +117,7 @@ class ExpertPanel:
 
         Give a mapping to name the experts. None, "" and "unsure" are not answers.
         """
-        names = [str(name) for name in names]
+        names = [str(name) for name in name_list(names)]
         if not isinstance(term_matrices, Mapping):
             term_matrices = {f"Expert {n}": each for n, each in enumerate(term_matrices, 1)}
         check_size(len(term_matrices), len(names) ** 2)
@@ -127,6 +130,7 @@ class ExpertPanel:
         return panel if credibility is None else panel.with_credibility(credibility)
 
     def with_credibility(self, credibility: ArrayLike) -> "ExpertPanel":
+        credibility = columns_by_name(credibility, self.expert_names, "Credibilities")
         values = finite_array(credibility, "Credibilities", (len(self.experts),)).tolist()
         return replace(self, experts=tuple(map(Expert, self.expert_names, values)))
 
@@ -219,6 +223,7 @@ class ExpertPanel:
         tallies = self.tallies if alike else tally(self.codes, self.scale, influence)
         return combine_tallies(tallies, self.scale, how, monitor)
 
+    @checks_arguments
     def combine(
         self,
         how: Combination | None = None,
@@ -288,7 +293,7 @@ class ExpertPanel:
 
 def _matrix_codes(matrix: Any, names: Sequence[str], scale: Scale, expert: str) -> Codes:
     size = len(names)
-    cells = np.asarray(matrix, dtype=object)
+    cells = np.asarray(square_by_name(matrix, names, f"The matrix of “{expert}”"), dtype=object)
     if cells.shape != (size, size) and (size or cells.size):
         raise InvalidValueError(
             f"The matrix of “{expert}” must have {size} rows of {size} terms, one for each concept."

@@ -98,8 +98,8 @@ class Scale(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=True):
         return {spelling_key(label): code for code, label in enumerate(self.labels)}
 
     def find(self, answer: object) -> int | None:
-        """The code of an answer, or None if it is unknown. None and NaN are blank."""
-        if answer is None or answer != answer:
+        """The code of an answer, or None if it is unknown. None, NaN and pandas' NA are blank."""
+        if answer is None or str(answer) == "<NA>" or answer != answer:
             return BLANK
         text = f"{answer:g}" if isinstance(answer, float) else str(answer)
         return self._code_of_key.get(spelling_key(text))

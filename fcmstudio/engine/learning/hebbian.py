@@ -148,7 +148,7 @@ def train_hebbian(
     if size < 2:
         raise InvalidValueError("Learning needs a map with at least two concepts.")
     measured = rows_with_gaps(
-        cognitive_map.initial if patterns is None else patterns, "Patterns", size
+        cognitive_map.initial if patterns is None else patterns, "Patterns", cognitive_map.names
     )
     if np.isnan(measured).all():
         raise InvalidValueError("There are no patterns to learn from.")

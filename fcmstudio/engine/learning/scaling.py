@@ -1,12 +1,14 @@
 """Between the data's own units and concept values."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats
+from ..arrays import Floats, float_array
 from ..errors import InvalidValueError
+from ..labels import columns_by_name
 from ..models.rows import check_usable
 
 
@@ -31,12 +33,10 @@ class Scaling(NamedTuple):
         return values * self.unit + self.origin
 
 
-def rows_with_gaps(values: ArrayLike, what: str, width: int) -> Floats:
-    """``values`` as (rows, width), where NaN is a gap. One flat row is accepted too."""
-    try:
-        rows = np.atleast_2d(np.asarray(values, dtype=np.float64))
-    except (TypeError, ValueError) as error:
-        raise InvalidValueError(f"{what} must be numbers, in rows of equal length.") from error
+def rows_with_gaps(values: ArrayLike, what: str, names: Sequence[str]) -> Floats:
+    """``values`` as (rows, names), where NaN is a gap. One flat row is accepted too."""
+    values, width = columns_by_name(values, names, what), len(names)
+    rows = np.atleast_2d(float_array(values, what))
     if rows.ndim != 2 or rows.shape[1] != width:
         raise InvalidValueError(
             f"{what} must have {width:,} values in a row, one for each concept, "

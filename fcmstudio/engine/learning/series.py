@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from .. import limits
 from ..arrays import Bools, Floats
 from ..errors import InvalidValueError
+from ..labels import name_list
 from ..maps import CognitiveMap, Concept, Dynamics, Estimate, Link
 from ..maps.elements import LARGEST_VALUE
 from ..models.trained import listed
@@ -140,7 +141,7 @@ def learn_map(
     """
     chosen = SeriesSettings().replace(**settings)
     check_invertible(dynamics)
-    blank = _blank_map(list(names), prior, external)
+    blank = _blank_map(name_list(names), prior, external)
     steps = _steps(runs, blank.names)
     fitted = max(1, round((1 - chosen.test_share) * len(steps.arrivals)))
     scaling = _scaling(steps, fitted, blank.names, dynamics, chosen.scale)
@@ -224,11 +225,9 @@ def _blank_map(
 
 
 def _steps(runs: Iterable[ArrayLike], names: Sequence[str]) -> Steps:
-    if isinstance(runs, np.ndarray) and runs.ndim == 2:
-        runs = [runs]
-    arrays = [
-        rows_with_gaps(run, f"Run {number:,}", len(names)) for number, run in enumerate(runs, 1)
-    ]
+    if getattr(runs, "ndim", None) == 2:
+        runs = [cast(ArrayLike, runs)]
+    arrays = [rows_with_gaps(run, f"Run {number:,}", names) for number, run in enumerate(runs, 1)]
     lengths = np.array([len(run) for run in arrays], dtype=np.intp)
     if not (lengths > 1).any():
         raise InvalidValueError(

@@ -10,8 +10,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import limits
+from ..arguments import check_kind
 from ..arrays import Bools, Floats, Ints, finite_array, read_only
 from ..errors import InvalidValueError, UnknownNameError
+from ..labels import columns_by_name, name_list, square_by_name
 from ..phrases import count
 from .elements import Concept, Link, LinkKey, checked_number
 
@@ -81,11 +83,14 @@ class CognitiveMap(
         name: str = "Map",
     ) -> "CognitiveMap":
         """A map from a square matrix whose rows are causes. Concepts start at 1 by default."""
-        names = [str(each) if isinstance(each, str) else each for each in names]
+        names = [str(each) if isinstance(each, str) else each for each in name_list(names)]
         size = len(names)
         limits.CONCEPTS.check(size, "The map")
+        weights = square_by_name(weights, names, "Weights")
+        initial = columns_by_name(initial, names, "Starts")
         matrix = finite_array(weights if size else np.zeros((0, 0)), "Weights", (size, size))
         starts = np.ones(size) if initial is None else finite_array(initial, "Starts", (size,))
+        check_kind(external, Iterable, "external")
         held = {external} if isinstance(external, str) else set(external)
         for unknown in held.difference(names):
             raise UnknownNameError.among("concept", unknown, names)
@@ -160,7 +165,7 @@ class CognitiveMap(
     def index(self, name: str) -> int:
         """The place of a concept in the arrays. Spaces around the name do not matter."""
         for spelling in (name, " ".join(str(name).split())):
-            if spelling in self._index_of_name:
+            if isinstance(spelling, str) and spelling in self._index_of_name:
                 return self._index_of_name[spelling]
         raise UnknownNameError.among("concept", name, self.names)
 
@@ -201,6 +206,7 @@ class CognitiveMap(
         return self.with_link_weights(changed)
 
     def with_initial(self, values: Mapping[str, float]) -> "CognitiveMap":
+        check_kind(values, Mapping, "values")
         return self.with_concepts(
             self.concepts[self.index(name)].replace(initial=value) for name, value in values.items()
         )

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from ..arguments import check_kind
+from ..errors import InvalidValueError
 from .cognitive_map import CognitiveMap
 from .elements import checked_number
 
@@ -21,6 +23,12 @@ class Scenario:
     links: Mapping[tuple[str, str], float] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        check_kind(self.name, str, "name")
+        for part in ("hold", "start", "links"):
+            check_kind(getattr(self, part), Mapping, part)
+        for ends, _ in self.links.items():
+            if not isinstance(ends, tuple) or len(ends) != 2:
+                raise InvalidValueError(f"A link is a pair (cause, effect), not {ends!r}.", "links")
         for part in ("hold", "start"):
             levels = {
                 name: checked_number(level, f"The level of “{name}”")

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from .. import limits
 from ..arrays import Bools, Floats, finite_array
 from ..errors import InvalidValueError
+from ..labels import columns_by_name
 from ..monitor import UNWATCHED, Monitor
 from .cognitive_map import CognitiveMap
 from .dynamics import Dynamics
@@ -57,9 +58,11 @@ def simulate(
     >>> simulate(m).summary
     'Settled after 7 steps'
     """
+    hold = {} if hold is None else dict(hold.items())
     levels = hold_levels(cognitive_map, hold)[None] if hold else None
     row = cognitive_map.initial
     if start is not None:
+        start = columns_by_name(start, cognitive_map.names, "The start")
         row = finite_array(start, "The start", row.shape)
     first, conditions = _prepare(
         held_concepts(cognitive_map, dynamics), dynamics, row[None], levels
@@ -86,7 +89,7 @@ def resume(
     if not 0 <= step <= run.steps:
         raise InvalidValueError(f"The run has steps 0 to {run.steps:,}, so no step {step:,}.")
     past = run.states[: step + 1].copy()
-    changed = hold_levels(cognitive_map, values or {})
+    changed = hold_levels(cognitive_map, {} if values is None else values)
     np.copyto(past[-1], changed, where=~np.isnan(changed))
     held = held_concepts(cognitive_map, dynamics).copy()
     held[[run.map.index(name) for name in run.held]] = True
@@ -114,11 +117,12 @@ def simulate_many(
     size, links = len(cognitive_map.concepts), len(cognitive_map.links)
     given: list[Floats | None] = [None, None, None]
     given[0] = cognitive_map.initial[None]
+    starts = columns_by_name(starts, cognitive_map.names, "Starts")
+    hold = columns_by_name(hold, cognitive_map.names, "Held levels")
     if starts is not None:
         given[0] = finite_array(starts, "Starts", (None, size))
     if hold is not None:
-        given[1] = levels = np.asarray(hold, dtype=float)
-        finite_array(np.where(np.isnan(levels), 0, levels), "Held levels", (None, size))
+        given[1] = finite_array(hold, "Held levels", (None, size), gaps=True)
     if link_weights is not None:
         given[2] = finite_array(link_weights, "Link weights", (None, links))
     counts = {len(rows) for rows in given if rows is not None} - {1}

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
-from typing import Annotated, Any, NamedTuple, Protocol
+from typing import Annotated, Any, NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +25,7 @@ MOST_CLASSES = 100
 _ROWS_IN_CACHE = 4096
 
 
+@runtime_checkable
 class Columns(Protocol):
     """Named columns of equal length: a table, a dict or a data frame. NaN or "" is a blank."""
 

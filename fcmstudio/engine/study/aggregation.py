@@ -12,6 +12,7 @@ import numpy as np
 from .. import limits
 from ..arrays import Floats, Ints
 from ..errors import InvalidValueError
+from ..labels import columns_by_name
 from ..maps import CognitiveMap, Concept, Link
 from ..monitor import UNWATCHED, Monitor
 from ..phrases import count
@@ -105,7 +106,7 @@ def aggregate(
         return aggregate_study(maps, settings, group, monitor)
     people = [each if isinstance(each, Participant) else Participant(each) for each in maps]
     if weights is not None:
-        given = list(weights)
+        given = list(columns_by_name(weights, [each.map.name for each in people], "Weights"))
         if len(given) != len(people):
             raise InvalidValueError(
                 f"There are {count(len(people), 'map')} but {count(len(given), 'weight')}."

@@ -8,7 +8,7 @@ import numpy as np
 from .. import limits
 from ..analysis.scenarios import DEFAULT_DYNAMICS, ScenarioResult, run_scenario
 from ..arrays import Bools, Floats
-from ..errors import InvalidValueError
+from ..errors import InvalidValueError, UnknownNameError
 from ..maps import CognitiveMap, Dynamics, Link, Scenario, simulate_many
 from ..maps.simulation import hold_levels
 from ..monitor import UNWATCHED, Monitor
@@ -49,7 +49,10 @@ class GroupScenario:
     groups: tuple[GroupOutcome, ...]
 
     def __getitem__(self, group: str) -> GroupOutcome:
-        return {each.name: each for each in self.groups}[group]
+        by_name = {each.name: each for each in self.groups}
+        if group not in by_name:
+            raise UnknownNameError.among("group", group, by_name)
+        return by_name[group]
 
 
 def scenario_by_group(

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...arrays import finite_array
 from ...errors import InvalidValueError
+from ...labels import concept_labels, square_by_name
 from ...maps import CognitiveMap
 from ...settings import Setting, Settings
 
@@ -76,6 +77,8 @@ class MPFCMSettings(Settings, frozen=True):
         weights, names = self.inner_weights, self.inner_names
         if isinstance(weights, CognitiveMap):
             names, weights = weights.names, weights.weights
+        elif names is None and (labels := concept_labels(weights)):
+            names, weights = labels, square_by_name(weights, labels, "Inner weights")
         if weights is None:
             names = None
         else:
