@@ -10,15 +10,21 @@ from ...engine.maps import CognitiveMap
 from ...engine.monitor import Monitor
 from ...project import MapEntry
 from ..names import clean_name
-from ..tables import Sheet, parse_number
+from ..tables import Sheet, is_missing, parse_number
 from .draft import ENDS_EARLY, Draft, quoted, strength
 from .findings import Area, ImportOptions, Reading
 from .headings import is_summary, link_role
 
 _ROWS_SEARCHED = 60
+#: These are signs under any heading.
+_PLAIN_SIGNS = {
+    **dict.fromkeys(["+", "positive", "pos", "increase", "increases"], 1),
+    **dict.fromkeys(["-", "−", "–", "negative", "neg", "decrease", "decreases", "reduces"], -1),
+}
 _SIGNS = {
-    **dict.fromkeys(["+", "positive", "pos", "1", "+1", "s", "same"], 1),
-    **dict.fromkeys(["-", "−", "negative", "neg", "-1", "o", "opposite"], -1),
+    **_PLAIN_SIGNS,
+    **dict.fromkeys(["1", "+1", "s", "same"], 1),
+    **dict.fromkeys(["-1", "o", "opposite"], -1),
 }
 
 
@@ -112,6 +118,12 @@ class EdgeListReader:
         others = [at for at, text in enumerate(sheet.rows[header]) if text]
         others = [at for at in others if at not in roles.values()]
         sample = [index for index, _ in islice(sheet.filled_rows(header + 1), _ROWS_SEARCHED)]
+        signs = next(filter(self._holds_signs, others), None)
+        if "sign" not in roles and signs is not None:
+            roles["sign"] = signs
+            others.remove(signs)
+            text = f"The column {quoted(self._cell(header, 'sign'))} was read as the signs."
+            self._reading.note(text, header, signs)
         numeric = [
             at for at in others if any(strength(sheet.cell(row, at)) is not None for row in sample)
         ]
@@ -131,6 +143,13 @@ class EdgeListReader:
             text = f"Left out the column {quoted(sheet.cell(header, at))}."
             self._reading.note(text, header, at)
         return True
+
+    def _holds_signs(self, column: int) -> bool:
+        """Whether most of a column is signs. Dashes alone may only stand for blanks."""
+        rows = islice(self._sheet.filled_rows((self._header or 0) + 1), _ROWS_SEARCHED)
+        cells = [cell.casefold() for row, _ in rows if (cell := self._sheet.cell(row, column))]
+        signs = [cell for cell in cells if cell in _PLAIN_SIGNS]
+        return 2 * len(signs) > len(cells) and not all(map(is_missing, signs))
 
     def _rows_by_map(self, name: str, monitor: Monitor) -> dict[str, list[int]]:
         sheet = self._sheet

@@ -1,9 +1,12 @@
 """A square matrix whose rows are causes."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
+
+import numpy as np
 
 from ...engine import limits
 from ...engine.maps import CognitiveMap
@@ -13,15 +16,26 @@ from ..names import bare_key, clean_name
 from ..tables import Sheet, parse_number
 from .draft import ENDS_EARLY, NO_LINK, Cell, Draft, quoted, strength
 from .findings import Area, ImportOptions, Reading
-from .headings import concept_role, is_summary
+from .headings import concept_role, is_summary, link_role
 from .matrix_search import Corner, dotted, headings, is_numbering, pair_names, unlabelled_rows
 
 _ROWS_BESIDE = 1000
+_TOTALS_CHECKED = 10
 
 
 def _could_be_weights(cells: Iterable[str]) -> bool:
     filled = [cell for cell in cells if cell]
     return not is_numbering(filled) and any(strength(cell) is not None for cell in filled)
+
+
+def _end_in_totals(lines: list[list[str]]) -> bool:
+    numbers = np.array([[strength(cell) or 0.0 for cell in line] for line in lines])
+    weights, totals = numbers[:, :-1], numbers[:, -1]
+    sums = weights.sum(axis=1), np.abs(weights).sum(axis=1), weights.mean(axis=1)
+    rounding = 0.006
+    return np.abs(totals).max() > rounding and any(
+        np.allclose(totals, each, atol=rounding) for each in sums
+    )
 
 
 class MatrixReader:
@@ -43,10 +57,11 @@ class MatrixReader:
     def read(self, name: str, monitor: Monitor) -> Reading:
         if len(self._headings) > limits.CONCEPTS.most + 20:
             limits.CONCEPTS.check(len(self._headings), f"The map in {self._sheet.place()}")
-        if self._corner.labels is None:
+        if self._corner.labels is None or self._rows_are_only_counted(self._corner.labels):
             self._pair_by_position()
         else:
             self._pair_by_name(self._corner.labels, monitor)
+            self._check_direction(self._corner.labels)
         named = list(map(self._name, self._concepts))
         texts, cells = [text for text, _ in named], [cell for _, cell in named]
         draft = Draft(self._reading, self._options, texts, cells)
@@ -74,12 +89,37 @@ class MatrixReader:
             return label, (row, self._corner.labels)
         return heading, (self._corner.header, column)
 
-    def _pair_by_position(self) -> None:
-        columns = [
+    def _rows_are_only_counted(self, label_column: int) -> bool:
+        """R and pandas number the rows that have no names, and leave the corner blank."""
+        sheet, header = self._sheet, self._corner.header
+        if sheet.cell(header, label_column) or any(map(str.isdecimal, self._headings.values())):
+            return False
+        columns = self._weight_columns()
+        rows = unlabelled_rows(sheet, header, columns) if columns else []
+        labels = [sheet.cell(row, label_column) for row in rows]
+        return len(rows) == len(columns) and (is_numbering(labels) or is_numbering(labels, 0))
+
+    def _check_direction(self, label_column: int) -> None:
+        """Such a corner is too often written loosely to be obeyed."""
+        corner = self._sheet.cell(self._corner.header, label_column)
+        roles = [link_role(part) for part in re.split(r"[\\/]", corner[:100])]
+        if roles == ["target", "source"] and not self._options.swap:
+            self._reading.note(
+                f"The rows were read as the causes, though the corner says {quoted(corner)}. "
+                "If the columns are the causes, swap causes and effects.",
+                self._corner.header,
+                label_column,
+            )
+
+    def _weight_columns(self) -> list[int]:
+        return [
             at
             for at, text in self._headings.items()
             if not (concept_role(text) or is_summary(text))
         ]
+
+    def _pair_by_position(self) -> None:
+        columns = self._weight_columns()
         rows = unlabelled_rows(self._sheet, self._corner.header, columns)
         self._concepts = list(zip(columns, rows, strict=True))
         self._reading.note(
@@ -94,6 +134,8 @@ class MatrixReader:
         self._labels = {row: text for row in rows if (text := sheet.cell(row, label_column))}
         self._rejoin_split_names(label_column)
         paired = pair_names(self._headings, self._labels)
+        if paired and self._are_totals(paired):
+            del paired[max(paired)]
         monitor.check()
         in_step = len({row - column for column, row in paired.items()}) == 1
         if in_step:
@@ -112,6 +154,16 @@ class MatrixReader:
         self._settle_columns(sorted([*used, *self._lone_rows]))
         self._settle_unmatched()
         self._check_ends(sorted(used))
+
+    def _are_totals(self, paired: dict[int, int]) -> bool:
+        """Whether the last row and column sum up the others. A concept may well be named Total."""
+        columns = sorted(paired)
+        if len(columns) < 3 or not is_summary(self._headings[columns[-1]]):
+            return False
+        rows = [paired[at] for at in columns]
+        across = [[self._cell(row, at) for at in columns] for row in rows[:-1][:_TOTALS_CHECKED]]
+        down = [[self._cell(row, at) for row in rows] for at in columns[:-1][:_TOTALS_CHECKED]]
+        return _end_in_totals(across + down)
 
     def _gap_after(self, row: int) -> int | None:
         rows = self._sheet.rows

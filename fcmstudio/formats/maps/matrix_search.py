@@ -166,9 +166,9 @@ def _is_extra(heading: str) -> bool:
     return bool(concept_role(heading)) or is_summary(heading)
 
 
-def is_numbering(cells: list[str]) -> bool:
+def is_numbering(cells: list[str], first: int = 1) -> bool:
     """Whether the cells are 1, 2, 3 and so on."""
-    return len(cells) > 1 and all(cell == str(number) for number, cell in enumerate(cells, 1))
+    return len(cells) > 1 and all(cell == str(number) for number, cell in enumerate(cells, first))
 
 
 def are_weights(cells: Iterable[str]) -> bool:

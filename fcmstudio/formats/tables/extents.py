@@ -14,11 +14,14 @@ from ...engine.monitor import Monitor
 
 _CHUNK = 300_000
 _FILLED_CELL = re.compile(rb""" r=["']([A-Za-z]{1,7})(\d{1,10})["'][^<>/]*>""")
+_NO_RESULT = re.compile(rb"</f>(<v ?/>|<v>(</v>)?)?(</c>|$)")
 _OPEN_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)([\s/][^<>]*)?>")
 _REPEATS = re.compile(rb"""-repeated=["'](\d{1,18})""")
 
 
-def check_zipped_workbook(content: bytes, file: str, monitor: Monitor) -> None:
+def check_zipped_workbook(content: bytes, file: str, monitor: Monitor) -> set[str]:
+    """Refuse one that is too large, and name the parts that may have formulas without results."""
+    uncalculated = set()
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         parts = archive.infolist()
         unpacked = sum(part.file_size for part in parts)
@@ -34,13 +37,16 @@ def check_zipped_workbook(content: bytes, file: str, monitor: Monitor) -> None:
                     done += len(chunk)
                     monitor.progress(done / unpacked)
                     whole, end, rest = (rest[-_CHUNK:] + chunk).rpartition(b">")
-                    yield whole + end
+                    if _NO_RESULT.search(piece := whole + end):
+                        uncalculated.add(part.filename)
+                    yield piece
 
         for part in parts:
             if "worksheets/" in part.filename or part.filename == "content.xml":
                 measure = _open_extents if part.filename == "content.xml" else _excel_extents
                 for cells in measure(chunks(part)):
                     limits.CELLS.check(cells, f"A sheet of “{file}”")
+    return uncalculated
 
 
 def _excel_extents(chunks: Iterable[bytes]) -> Iterator[int]:

@@ -2,6 +2,8 @@
 
 import datetime
 import io
+import re
+import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
@@ -19,6 +21,11 @@ from ...engine.errors import FCMError, FormatError
 from ...engine.monitor import Cancelled, Monitor
 from .extents import check_zipped_workbook
 from .sheet import BLOCK_CELLS, Origin, Row
+
+# A formula whose result is empty text has the type "str".
+_UNCALCULATED = re.compile(
+    rb'<c (r="\w+")(?: s="\d+"| t="n")*><f(?: [^<>]*)?(?:/>|>([^<]*)</f>)(?:<v ?/>|<v></v>)?</c>'
+)
 
 
 class WorkbookSheet:
@@ -48,8 +55,8 @@ class WorkbookSheet:
 
 def workbook_sheets(content: bytes, file: str, monitor: Monitor) -> list[WorkbookSheet]:
     with _explained(file):
-        if content.startswith(b"PK"):
-            check_zipped_workbook(content, file, monitor)
+        if content.startswith(b"PK") and (parts := check_zipped_workbook(content, file, monitor)):
+            content = _with_formulas_shown(content, parts, monitor)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
         return [
             WorkbookSheet(
@@ -58,6 +65,19 @@ def workbook_sheets(content: bytes, file: str, monitor: Monitor) -> list[Workboo
             for each in workbook.sheets_metadata
             if each.typ == SheetTypeEnum.WorkSheet
         ]
+
+
+def _with_formulas_shown(content: bytes, parts: set[str], monitor: Monitor) -> bytes:
+    """Scripts save formulas without results, which would pass for blanks, and so for 0."""
+    shown = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(content)) as source, zipfile.ZipFile(shown, "w") as copy:
+        for name in source.namelist():
+            monitor.check()
+            part = source.read(name)
+            if name in parts:
+                part = _UNCALCULATED.sub(rb'<c \1 t="str"><v>=\2</v></c>', part)
+            copy.writestr(name, part)
+    return shown.getvalue()
 
 
 @contextmanager

@@ -24,6 +24,11 @@ SPELLINGS = {
     "repeated link and header": EDGES + EDGES,
     "another case": EDGES.replace("Café,Crop yield", "café,Crop Yield"),
     "decimal commas": EDGES.replace(",", ";").replace(".", ","),
+    "signs under another name": "From,To,+/-,Strength\nRain,Crop yield,+,0.8\n"
+    "Crop yield,Café,-,0.45\nCafé,Crop yield,+,0.2\n",
+    "signs in words": "From,To,Effect,Weight\nRain,Crop yield,Increases,0.8\n"
+    "Crop yield,Café,Decreases,0.45\nCafé,Crop yield,Increases,0.2\n",
+    "dashes for blanks": "From,To,Weight,Checked\n" + BODY.replace("\n", ",-\n"),
     "signs apart": "from,to,sign,weight\nRain,Crop yield,+,0.8\nCrop yield,Café,-,0.45\n"
     "Café,Crop yield,+,0.2\n",
 }

@@ -1,3 +1,5 @@
+import zipfile
+
 import pytest
 
 import fcmstudio as fs
@@ -40,6 +42,11 @@ SPELLINGS = {
     "totals": lines(
         HEAD + ",Outdegree", RAIN + ",0.8", CROP + ",0.45", CAFE + ",.2", "Total,0,1,2"
     ),
+    "totals on both sides": lines(
+        HEAD + ",Total", RAIN + ",0.8", CROP + ",-0.45", CAFE + ",.2", "Total,0,1,-0.45,0.55"
+    ),
+    "rows counted by R": lines(HEAD, "1,0,0.8,0", "2,0,0,-0.45", "3,0,0.2,0"),
+    "rows counted by pandas": lines(HEAD, "0,0,0.8,0", "1,0,0,-0.45", "2,0,0.2,0"),
     "remarks column": lines(HEAD + ",Checked by", RAIN + ",me", CROP + ",me", CAFE + ",you"),
     "another table below": MATRIX + "\n" + MATRIX.replace("0.8", "0.1"),
     "typographic minus": MATRIX.replace("-", "−"),
@@ -185,3 +192,23 @@ def test_a_folder_is_read_in_natural_order(tmp_path):
     assert [each.name for each in fs.read_maps(tmp_path)] == ["P2", "P10"]
     with pytest.raises(fs.FCMError, match=r"readme\.txt.*No map"):
         fs.read_maps([tmp_path / "P2.csv", tmp_path / "readme.txt"])
+
+
+def test_a_concept_may_be_named_total():
+    (found,) = maps_from_text(",A,B,Total\nA,0,0.5,0.3\nB,0,0,0.4\nTotal,0,0,0\n")
+    assert found.weight("B", "Total") == 0.4
+
+
+def test_a_corner_that_names_the_effects_first_is_pointed_out(tmp_path):
+    path = saved(tmp_path, "To \\ From" + MATRIX)
+    assert "swap causes and effects" in examine_maps(path)[0].notes[0].text
+    assert not examine_maps(path, swap=True)[0].notes
+
+
+def test_a_formula_without_a_result_is_not_taken_for_a_blank(tmp_path):
+    book = workbook(tmp_path, {"Farm": [ROWS[0], ["Rain", 0, "=0.4*2", 0], *ROWS[2:]]})
+    with zipfile.ZipFile(book) as source, zipfile.ZipFile(tmp_path / "a.xlsx", "w") as copy:
+        for name in source.namelist():
+            copy.writestr(name, source.read(name).replace(b"</f><v>0</v>", b"</f><v />"))
+    with pytest.raises(fs.FCMError, match=r"C2.*“=0.4\*2”, which is not a number"):
+        fs.read_map(tmp_path / "a.xlsx")
