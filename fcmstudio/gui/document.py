@@ -7,7 +7,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from ..engine.maps import CognitiveMap
+from ..engine.maps import CognitiveMap, Dynamics
 from ..project import MapEntry, Project
 from .change import Change
 from .text import menu_text
@@ -108,6 +108,14 @@ class Document(QObject):
             self.edit_entry(label, entry.with_map(cognitive_map), gesture)
         else:
             self.apply(label, self.project.with_maps([cognitive_map]), gesture)
+
+    def edit_dynamics(self, label: str, dynamics: Dynamics, gesture: object = None) -> None:
+        """Replace the simulation settings of the map in view, if there is one."""
+        if entry := self.entry:
+            self.edit_entry(label, entry.replace(dynamics=dynamics), gesture)
+
+    def rename_map(self, map_id: int, name: str) -> None:
+        self.apply("Rename map", self.project.with_map_named(map_id, name))
 
     def add_maps(self, label: str, maps: Iterable[CognitiveMap | MapEntry]) -> list[int]:
         """Add maps as one undo step, show the first, and return their ids."""

@@ -35,7 +35,7 @@ def _rename_map(studio: Studio) -> None:
     if (entry := document.entry) and (
         name := dialogs.ask_name(studio.window, "Rename map", entry.map.name)
     ):
-        document.apply("Rename map", document.project.with_map_named(entry.id, name))
+        document.rename_map(entry.id, name)
 
 
 def _delete_map(studio: Studio) -> None:

@@ -3,17 +3,13 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSplitter, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
 
 from ..pane import CANVAS, Place
 from ..preferences import preferences
 from ..widgets import column, holder, named, tool_button
 
 _SHARES = (5400, 4600)
-
-
-def _holder(layout: QVBoxLayout) -> QWidget:
-    return holder(layout)
 
 
 class Centre(QSplitter):
@@ -23,7 +19,7 @@ class Centre(QSplitter):
         super().__init__(Qt.Orientation.Vertical, childrenCollapsible=False)
         self.tabs = named(QTabWidget(documentMode=True, tabBarAutoHide=True), "pages")
         self._in_tab, self._in_room = column(), column()
-        self._canvas_tab, self._room = _holder(self._in_tab), _holder(self._in_room)
+        self._canvas_tab, self._room = holder(self._in_tab), holder(self._in_room)
         self._canvas: QWidget | None = None
         self._places: Sequence[Place] = ()
         hint = "Keep the canvas in sight below this tab"

@@ -58,5 +58,4 @@ class Session(QObject):
             self._document.edit_entry(label, entry.replace(scenarios=scenarios), gesture)
 
     def use_dynamics(self, dynamics: Dynamics, gesture: object = None) -> None:
-        if entry := self._document.entry:
-            self._document.edit_entry("Change settings", entry.replace(dynamics=dynamics), gesture)
+        self._document.edit_dynamics("Change settings", dynamics, gesture)

@@ -159,4 +159,4 @@ class BehaviourPage(Pane):
     def _set_slope(self, key: object, place: int, x: float, y: float, gesture: object) -> None:
         if entry := self.document.entry:
             dynamics = entry.dynamics.replace(slope=round(min(max(x, _SLOPES[0]), _SLOPES[-1]), 2))
-            self.document.edit_entry("Change slope", entry.replace(dynamics=dynamics), gesture)
+            self.document.edit_dynamics("Change slope", dynamics, gesture)

@@ -104,8 +104,7 @@ class ProjectTree(Pane):
 
     def _rename(self, item: _Item) -> None:
         try:
-            renamed = self.document.project.with_map_named(item.key, item.text(0))
-            self.document.apply("Rename map", renamed)
+            self.document.rename_map(item.key, item.text(0))
         except FCMError as error:
             complain(self._tree, str(error), self._tree.visualItemRect(item).center())
         self._listed = None

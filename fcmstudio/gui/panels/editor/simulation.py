@@ -163,8 +163,7 @@ class SimulationDock(Pane):
     # Edits
 
     def _set_dynamics(self, dynamics: Dynamics, gesture: object) -> None:
-        if entry := self.document.entry:
-            self.document.edit_entry("Change settings", entry.replace(dynamics=dynamics), gesture)
+        self.document.edit_dynamics("Change settings", dynamics, gesture)
 
     def _set_value(self, concept_id: int, value: float) -> None:
         self._playback.pause()

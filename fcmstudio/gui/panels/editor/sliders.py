@@ -92,5 +92,6 @@ class SlidersPane(Pane):
         elif subject is not None:
             set_on_concepts(self.document, [subject], "initial", value, gesture)
         elif entry:
-            changed = entry.replace(dynamics=entry.dynamics.replace(slope=value))
-            self.document.edit_entry("Change slope", changed, gesture)
+            self.document.edit_dynamics(
+                "Change slope", entry.dynamics.replace(slope=value), gesture
+            )
