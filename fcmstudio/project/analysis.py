@@ -1,6 +1,6 @@
 """The choices made in the Analyse workspace for one map. Concepts are given by id."""
 
-from ..engine.analysis.options import Nudge, Sampling, Search
+from ..engine.analysis.settings import Nudge, Sampling, Search
 from ..engine.errors import InvalidValueError
 from ..engine.maps import CognitiveMap
 from ..engine.maps.elements import checked_number

@@ -2,7 +2,7 @@ import msgspec
 import pytest
 
 import fcmstudio as fs
-from fcmstudio.engine.analysis.options import Sampling
+from fcmstudio.engine.analysis.settings import Sampling
 from fcmstudio.project.analysis import SavedAnalysis
 from tests.engine.analysis.maps import linked
 

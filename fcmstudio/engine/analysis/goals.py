@@ -12,9 +12,9 @@ from ..maps import CognitiveMap, Dynamics, Scenario, simulate_many
 from ..maps.simulation import hold_levels
 from ..monitor import UNWATCHED, Monitor
 from .levels import level_range, sharpened
-from .options import Sampling
 from .reach import causes_of
 from .scenarios import DEFAULT_DYNAMICS, ScenarioResult, run_scenario, settle
+from .settings import Sampling
 
 #: A goal counts as reached within this distance.
 CLOSE_ENOUGH = 1e-3

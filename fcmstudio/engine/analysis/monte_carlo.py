@@ -14,9 +14,9 @@ from ..maps import CognitiveMap, Dynamics, Scenario, simulate_many
 from ..maps.simulation import hold_levels
 from ..monitor import UNWATCHED, Monitor
 from .levels import directions
-from .options import Sampling
 from .reach import touched_by
 from .scenarios import DEFAULT_DYNAMICS, ScenarioResult, run_scenario
+from .settings import Sampling
 
 _DEFAULT = Sampling()
 _CHUNK_VALUES = 500_000

@@ -14,10 +14,10 @@ from ..maps.results import FIXED_POINT, OUTCOMES
 from ..maps.simulation import held_concepts
 from ..monitor import UNWATCHED, Monitor
 from .levels import sharpened
-from .options import Nudge
 from .ranked import Ranked
 from .reach import causes_of
 from .scenarios import DEFAULT_DYNAMICS, Ending, settle
+from .settings import Nudge
 
 _CHUNK_VALUES = 1_000_000
 

@@ -14,8 +14,8 @@ from itertools import pairwise
 from ..errors import InvalidValueError
 from ..maps import CognitiveMap, LinkKey
 from ..monitor import UNWATCHED, Monitor
-from .options import Search
 from .ranked import Ranked
+from .settings import Search
 
 #: The most links that one search looks at.
 _BUDGET = 1_500_000

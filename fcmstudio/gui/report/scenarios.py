@@ -6,7 +6,7 @@ from typing import cast
 import numpy as np
 
 from ...engine import analysis
-from ...engine.analysis.options import Sampling
+from ...engine.analysis.settings import Sampling
 from ...engine.maps import Scenario
 from ...engine.monitor import Monitor
 from ...engine.phrases import count

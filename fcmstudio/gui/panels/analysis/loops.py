@@ -3,7 +3,7 @@
 from functools import partial
 
 from ....engine import analysis
-from ....engine.analysis.options import Search
+from ....engine.analysis.settings import Search
 from ....engine.phrases import count
 from ....project import MapEntry
 from ...change import Change

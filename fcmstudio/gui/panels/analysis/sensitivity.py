@@ -8,7 +8,7 @@ import numpy as np
 
 from ....engine import analysis
 from ....engine.analysis.nudges import Effect
-from ....engine.analysis.options import Nudge
+from ....engine.analysis.settings import Nudge
 from ....engine.maps import Outcome
 from ....engine.monitor import Monitor
 from ....project import MapEntry

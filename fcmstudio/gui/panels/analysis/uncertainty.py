@@ -7,7 +7,7 @@ import numpy as np
 
 from ....engine import analysis
 from ....engine.analysis.levels import directions
-from ....engine.analysis.options import Sampling
+from ....engine.analysis.settings import Sampling
 from ....engine.arrays import Floats
 from ....engine.maps import Scenario
 from ....engine.monitor import Monitor
