@@ -2,8 +2,14 @@
 
 import os
 from pathlib import Path
+from typing import TypeVar
 
+import msgspec
 from PySide6.QtCore import QSettings, QStandardPaths
+
+from ..engine.settings import Settings
+
+_Settings = TypeVar("_Settings", bound=Settings)
 
 
 def data_folder() -> Path:
@@ -14,3 +20,15 @@ def data_folder() -> Path:
 
 def preferences() -> QSettings:
     return QSettings(str(data_folder() / "preferences.ini"), QSettings.Format.IniFormat)
+
+
+def remember(key: str, settings: Settings) -> None:
+    preferences().setValue(key, msgspec.json.encode(settings).decode())
+
+
+def remembered(key: str, kind: type[_Settings]) -> _Settings:
+    """The settings last kept under this key; the defaults if there are none that can be read."""
+    try:
+        return msgspec.json.decode(str(preferences().value(key, "{}")), type=kind)
+    except msgspec.DecodeError:
+        return kind()

@@ -1,15 +1,14 @@
 """The export dialog: choices on one side, the figure as it will print on the other."""
 
-import msgspec
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPixmap
-from PySide6.QtWidgets import QDialog, QLabel, QWidget
+from PySide6.QtWidgets import QLabel, QWidget
 
 from ...engine.errors import FCMError
 from ...formats.files import write_bytes
 from .. import dialogs
-from ..preferences import preferences
-from ..widgets import Banner, button, column, label, row
+from ..preferences import remember, remembered
+from ..widgets import Banner, Dialog, button, column, label, row
 from ..widgets.form import SettingsForm
 from ..widgets.progress import run_with_progress
 from .clipboard import copy_figure
@@ -19,21 +18,11 @@ from .render import figure_bytes, figure_image, png_bytes, print_image
 _PREVIEW = (620, 460)
 
 
-def _remembered() -> FigureSettings:
-    try:
-        return msgspec.json.decode(str(preferences().value("figure", "{}")), type=FigureSettings)
-    except msgspec.DecodeError:
-        return FigureSettings()
-
-
-class ExportDialog(QDialog):
+class ExportDialog(Dialog):
     def __init__(self, parent: QWidget, figure: Figure, file_format: str | None) -> None:
-        super().__init__(parent.window())
-        self.setObjectName("export_figure_dialog")
-        self.setWindowTitle("Export figure")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "export_figure_dialog", "Export figure")
         self._figure, self._owner = figure, parent.window()
-        settings = _remembered()
+        settings = remembered("figure", FigureSettings)
         self._form = SettingsForm(settings.replace(format=file_format or settings.format), True)
         self._form.setFixedWidth(280)
         self._form.edited.connect(self._show_preview)
@@ -83,7 +72,7 @@ class ExportDialog(QDialog):
         except FCMError as error:
             self._problem.say(str(error), "error")
             return
-        preferences().setValue("figure", msgspec.json.encode(settings).decode())
+        remember("figure", settings)
         run_with_progress(
             self._owner,
             f"Saving {path.name}",

@@ -5,11 +5,11 @@ from importlib.metadata import version
 
 from PySide6.QtCore import Qt, QUrl, qVersion
 from PySide6.QtGui import QDesktopServices, QGuiApplication
-from PySide6.QtWidgets import QDialog, QLabel, QWidget
+from PySide6.QtWidgets import QLabel, QWidget
 
 from ... import __version__
 from ..app import log_path
-from ..widgets import button, column, form_layout, label, row
+from ..widgets import Dialog, button, column, form_layout, label, row
 
 #: Their versions are read from their metadata, since importing them takes seconds.
 LIBRARIES = ("NumPy", "SciPy", "scikit-learn", "networkx", "pyqtgraph")
@@ -25,12 +25,9 @@ def versions() -> dict[str, str]:
     }
 
 
-class About(QDialog):
+class About(Dialog):
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setObjectName("about_dialog")
-        self.setWindowTitle("About FCM Studio")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "about_dialog", "About FCM Studio")
         self._facts = versions() | {"Log": str(log_path())}
         rows = [(name, label(text, wrap=True)) for name, text in self._facts.items()]
         for _, value in rows:

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QToolButton
+from PySide6.QtWidgets import QToolButton
 
 from ...engine.phrases import count
 from ...formats.maps import Reading
 from ..change import Change
 from ..studio import Studio
 from ..theme import icon
-from ..widgets import Column, DataTable, button, column, label, named, row
+from ..widgets import Column, DataTable, Dialog, button, column, label, named, row
 
 
 def source_name(reading: Reading) -> str:
@@ -51,9 +51,7 @@ class _NotesButton(QToolButton):
             self.leave()
 
     def _show_list(self) -> None:
-        dialog = named(QDialog(self.window()), "import_notes_dialog")
-        dialog.setWindowTitle("What the import changed or left out")
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog = Dialog(self, "import_notes_dialog", "What the import changed or left out")
         table = named(DataTable("Import notes"), "import_notes_table")
         table.show_columns([Column("Changed or left out", self._notes)])
         close = button("Close", dialog.accept, primary=True)

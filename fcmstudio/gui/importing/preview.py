@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtCore import QSize, QTimer
+from PySide6.QtWidgets import QWidget
 
 from ...engine.phrases import count
 from ...formats.maps import ImportOptions, Reading, Remark
@@ -15,6 +15,7 @@ from ..widgets import (
     Banner,
     Column,
     DataTable,
+    Dialog,
     JobBar,
     SettingsForm,
     button,
@@ -36,7 +37,7 @@ def _holder(*parts: Any) -> QWidget:
     return holder(column(*parts, spacing=6))
 
 
-class ImportPreview(QDialog):
+class ImportPreview(Dialog):
     def __init__(
         self,
         parent: QWidget,
@@ -45,10 +46,7 @@ class ImportPreview(QDialog):
         readings: list[Reading],
         on_import: Callable[[list[Reading]], object],
     ) -> None:
-        super().__init__(parent)
-        self.setObjectName("import_preview")
-        self.setWindowTitle(f"Import {title}")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "import_preview", f"Import {title}")
         self._examine, self._readings, self._on_import = examine, readings, on_import
         self._choices = Choices()
         self._unticked: set[int] = set()

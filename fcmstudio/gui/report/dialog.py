@@ -4,22 +4,15 @@ from functools import partial
 from pathlib import Path
 
 import msgspec
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QCheckBox, QDialog, QLineEdit
+from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from ...formats.report import FORMATS, ReportSettings, write_report
 from .. import dialogs
-from ..preferences import preferences
+from ..preferences import preferences, remember, remembered
 from ..studio import Studio
-from ..widgets import SettingsForm, button, column, label, named, row, run_with_progress
-
-
-def _remembered() -> ReportSettings:
-    try:
-        return msgspec.json.decode(str(preferences().value("report", "{}")), type=ReportSettings)
-    except msgspec.DecodeError:
-        return ReportSettings()
+from ..widgets import Dialog, SettingsForm, button, column, label, named, row, run_with_progress
 
 
 def _announce(studio: Studio, path: Path, show: bool, _: object) -> None:
@@ -28,19 +21,16 @@ def _announce(studio: Studio, path: Path, show: bool, _: object) -> None:
         QDesktopServices.openUrl(QUrl.fromLocalFile(path.absolute()))
 
 
-class ReportDialog(QDialog):
+class ReportDialog(Dialog):
     def __init__(self, studio: Studio) -> None:
-        super().__init__(studio.window)
-        self.setObjectName("report_dialog")
-        self.setWindowTitle("Write report")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(studio.window, "report_dialog", "Write report")
         self.setMinimumWidth(500)
         self._studio, document = studio, studio.document
         file = document.path or document.source
         title = file.stem if file else document.map.name if document.entry else "Models"
         self._title = named(QLineEdit(title), "report_title", "Title")
         omitted = () if document.project.study.participants else ("participants",)
-        self._form = SettingsForm(_remembered(), True, omitted)
+        self._form = SettingsForm(remembered("report", ReportSettings), True, omitted)
         self._form.basic.insertRow(0, label("Title", "muted"), self._title)
         self._show = named(QCheckBox("Open when written"), "open_report")
         self._show.setChecked(bool(preferences().value("open_report", True, bool)))
@@ -61,7 +51,7 @@ class ReportDialog(QDialog):
         path = dialogs.choose_save(self, "Write report", title or "Report", kinds)
         if path is None:
             return
-        preferences().setValue("report", msgspec.json.encode(settings).decode())
+        remember("report", settings)
         preferences().setValue("open_report", self._show.isChecked())
         project, chosen = self._studio.document.project, msgspec.structs.asdict(settings)
         run_with_progress(

@@ -2,6 +2,7 @@
 
 from .basics import Action, button, label, named, tool_button
 from .choice import Choice
+from .dialog import Dialog
 from .fields import NotesField, NumberField, TextField, complain
 from .form import SettingsForm
 from .layouts import Fold, Part, column, form_layout, holder, row, scrolled
@@ -21,6 +22,7 @@ __all__ = [
     "Choice",
     "Column",
     "DataTable",
+    "Dialog",
     "EmptyState",
     "Fold",
     "JobBar",

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QDialog, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QWidget
 
 from ....engine.experts import STANDARD_SCALE, ExpertPanel
 from ....engine.phrases import count
@@ -16,6 +15,7 @@ from ...widgets import (
     Choice,
     Column,
     DataTable,
+    Dialog,
     button,
     column,
     form_layout,
@@ -26,12 +26,9 @@ from ...widgets import (
 from .desk import Desk
 
 
-class _Dialog(QDialog):
+class _Dialog(Dialog):
     def __init__(self, studio: Studio, title: str, verb: str, *parts: QWidget) -> None:
-        super().__init__(studio.window)
-        self.setObjectName("survey_dialog")
-        self.setWindowTitle(title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(studio.window, "survey_dialog", title)
         self.setMinimumWidth(480)
         go = button(verb, self.accept, primary=True, name="accept")
         buttons = row(None, button("Cancel", self.reject), go)

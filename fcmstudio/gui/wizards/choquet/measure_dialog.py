@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtCore import QSize, Signal
+from PySide6.QtWidgets import QWidget
 
 from ....engine.arrays import Floats
 from ....engine.errors import FCMError, InvalidValueError
@@ -18,6 +18,7 @@ from ...widgets import (
     Banner,
     Cell,
     Choice,
+    Dialog,
     MatrixTable,
     TextField,
     button,
@@ -45,7 +46,7 @@ def _rank_words(rank: int, inputs: int) -> str:
     return "Greatest" if rank == 1 else "Least" if rank == inputs else f"Rank {rank}"
 
 
-class MeasureDialog(QDialog):
+class MeasureDialog(Dialog):
     """With ``inputs`` the names are fixed; without, the user gives them."""
 
     #: Carries the measure as an untrained ``TrainedModel``.
@@ -58,10 +59,7 @@ class MeasureDialog(QDialog):
         inputs: Sequence[Input] = (),
         measure: FuzzyMeasure | None = None,
     ) -> None:
-        super().__init__(parent.window())
-        self.setObjectName("measure_dialog")
-        self.setWindowTitle("Type a fuzzy measure")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "measure_dialog", "Type a fuzzy measure")
         self._inputs: Sequence[Input] = ()
         self._numbers: dict[str, Floats] = {}
         #: Until they are edited, the subsets' values follow the weights.
