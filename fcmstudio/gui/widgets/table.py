@@ -31,6 +31,8 @@ class DataTable(GridView):
         self._chosen: frozenset[Hashable] = frozenset()
         self._quiet = False
         self._widths: list[int] = []
+        self._snug: list[int] = []
+        self._longest_typed: list[int] = []
         self._texts: list[int] = []
         self._shared: tuple[Selection, str] | None = None
         self.setModel(self._model)
@@ -57,7 +59,8 @@ class DataTable(GridView):
         if was_at is not None and not self.currentIndex().isValid() and was_at in model.keys:
             again = model.index(model.order.index(model.keys.index(was_at)), current.column())
             self.selectionModel().setCurrentIndex(again, QItemSelectionModel.SelectionFlag.NoUpdate)
-        if headings != [column.title for column in columns] or rows != len(keys):
+        reshaped = headings != [column.title for column in columns] or rows != len(keys)
+        if reshaped or self._typed_lengths() != self._longest_typed:
             self._measure()
 
     def share_selection(self, selection: Selection, kind: Literal["concepts", "links"]) -> None:
@@ -141,34 +144,52 @@ class DataTable(GridView):
             self._measure()
 
     def _measure(self) -> None:
-        """Find the width that each column wants."""
+        """Find the width that each column wants, and the least that cuts nothing."""
         advance, columns = self.fontMetrics().horizontalAdvance, self._model.columns
         rows = range(min(len(self._model.keys), _ROWS_MEASURED))
-        self._widths = []
+        self._widths, self._snug = [], []
         for column in columns:
             longest = max((column.text(row) for row in rows), key=len, default="")
-            content = advance(longest[:80]) + (38 if column.chip else 22)
-            self._widths.append(min(_WIDEST, max(content, advance(column.title) + 26)))
+            content, title = advance(longest[:80]) + 16 * bool(column.chip), advance(column.title)
+            self._widths.append(min(_WIDEST, max(content + 22, title + 26)))
+            self._snug.append(min(_WIDEST, max(content + 16, title + 14)))
         self._texts = [
             at for at, each in enumerate(columns) if rows and isinstance(each.value(0), str)
         ]
+        self._longest_typed = self._typed_lengths()
         self._fit()
 
+    def _typed_lengths(self) -> list[int]:
+        """The longest text in each column that the user can type in."""
+        rows = range(min(len(self._model.keys), _ROWS_MEASURED))
+        columns = (self._model.columns[at] for at in self._texts)
+        return [max(len(each.text(row)) for row in rows) for each in columns if each.edit]
+
     def _fit(self) -> None:
-        """Spare width goes to text, cut text first. The widest shrinks to save scrolling."""
-        widths = list(self._widths)
-        spare = self.viewport().width() - sum(widths)
+        """Spare width goes to text, cut text first."""
+        widths, room = list(self._widths), self.viewport().width()
+        spare = room - sum(widths)
         if spare > 0:
             growing = [at for at in self._texts if widths[at] == _WIDEST] or self._texts
             for place in growing or range(len(widths)):
                 share = spare // len(growing or widths)
                 widths[place] += share if self._texts else min(share, widths[place])
-        elif self._texts:
-            widest = max(self._texts, key=widths.__getitem__)
-            if widths[widest] + spare >= _NARROWEST_TEXT:
-                widths[widest] += spare
+        else:
+            widths = self._squeezed(room)
         for place, width in enumerate(widths):
             self.setColumnWidth(place, width)
+
+    def _squeezed(self, room: int) -> list[int]:
+        """Padding goes first and then the longest texts, if that saves scrolling."""
+        spare, padding = room - sum(self._snug), sum(self._widths) - sum(self._snug)
+        if spare >= 0:
+            pairs = zip(self._snug, self._widths, strict=True)
+            return [snug + (wide - snug) * spare // max(padding, 1) for snug, wide in pairs]
+        for most in range(_WIDEST, _NARROWEST_TEXT - 1, -2):
+            widths = [min(w, most) if at in self._texts else w for at, w in enumerate(self._snug)]
+            if sum(widths) <= room:
+                return widths
+        return self._widths
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
