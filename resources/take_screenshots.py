@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, Qt, qInstallMessageHandler
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -111,9 +111,11 @@ class Stage:
         choice.activated.emit(place)
         settle()
 
-    def turn_to(self, title: str, tabs_name: str = "pages") -> None:
-        tabs = self.find(QTabWidget, tabs_name)
-        tabs.setCurrentIndex([tabs.tabText(at) for at in range(tabs.count())].index(title))
+    def turn_to(self, title: str) -> None:
+        for tabs in self.window.findChildren(QTabWidget):
+            titles = [tabs.tabText(at) for at in range(tabs.count())]
+            if tabs.isVisible() and title in titles:
+                tabs.setCurrentIndex(titles.index(title))
         settle()
 
     def select_link(self, cause: str, effect: str) -> None:
@@ -128,7 +130,7 @@ class Stage:
         QTest.keyClick(self.find(QSlider, "timeline"), Qt.Key.Key_End)
 
     def train(self) -> Wizard:
-        wizard = self.studio.find(Wizard)
+        wizard = next(each for each in self.window.findChildren(Wizard) if each.isVisible())
         while wizard.step.title != "Results":
             self.press("wizard_next")
         return wizard
@@ -191,7 +193,7 @@ def models(stage: Stage) -> None:
     for name, tab in (("mpfcm", "Network"), ("choquet", "Importance"), ("anfis", "Surface")):
         stage.open_example(name)
         wizard = stage.train()
-        stage.turn_to(tab, "result_tabs")
+        stage.turn_to(tab)
         stage.shoot(name, wizard)
         stage.press("wizard_done")
     stage.shoot("models")
@@ -262,6 +264,7 @@ def main(names: list[str]) -> None:
         os.environ["QT_QPA_PLATFORM"] = f"offscreen:configfile={os.path.relpath(screen)}"
         # The canvas's own typeface throughout, so that every machine takes the same pictures.
         app = application()
+        qInstallMessageHandler(lambda *_: None)  # the offscreen platform lists what it lacks
         typeface = app.font()
         typeface.setFamilies(font(13).families())
         typeface.setPointSizeF(9.5)
