@@ -6,13 +6,23 @@ from pathlib import Path
 import msgspec
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QCheckBox, QLineEdit
+from PySide6.QtWidgets import QLineEdit
 
 from ...formats.report import FORMATS, ReportSettings, write_report
 from .. import dialogs
 from ..preferences import preferences, remember, remembered
 from ..studio import Studio
-from ..widgets import Dialog, SettingsForm, button, column, label, named, row, run_with_progress
+from ..widgets import (
+    Dialog,
+    SettingsForm,
+    button,
+    column,
+    label,
+    named,
+    row,
+    run_with_progress,
+    tick_box,
+)
 
 
 def _announce(studio: Studio, path: Path, show: bool, _: object) -> None:
@@ -32,7 +42,7 @@ class ReportDialog(Dialog):
         omitted = () if document.project.study.participants else ("participants",)
         self._form = SettingsForm(remembered("report", ReportSettings), True, omitted)
         self._form.basic.insertRow(0, label("Title", "muted"), self._title)
-        self._show = named(QCheckBox("Open when written"), "open_report")
+        self._show = tick_box("Open when written", "open_report")
         self._show.setChecked(bool(preferences().value("open_report", True, bool)))
         about = label(
             "The report covers this project's maps, experts, scenarios, study and models, and "

@@ -1,15 +1,16 @@
 """The widgets that every workspace is made of."""
 
-from .basics import Action, button, label, named, tool_button
-from .choice import Choice
+from .basics import Action, button, label, named, tick_box, tool_button
+from .choice import Choice, prompting_choice, tool_choice
 from .dialog import Dialog
 from .fields import NotesField, NumberField, TextField, complain
 from .form import SettingsForm
-from .layouts import Fold, Part, column, form_layout, holder, row, scrolled
+from .layouts import Fold, Part, column, form_layout, holder, row, scrolled, split
 from .matrix import Cell, MatrixTable
-from .menus import popup
+from .menus import add_item, drop_menu, popup
 from .notices import Banner, EmptyState, Tone
 from .progress import JobBar, run_with_progress
+from .rows import Rows
 from .sliders import Slider, SliderField
 from .table import DataTable
 from .table_export import TableData, copy_table, save_table
@@ -30,24 +31,31 @@ __all__ = [
     "NotesField",
     "NumberField",
     "Part",
+    "Rows",
     "SettingsForm",
     "Slider",
     "SliderField",
     "TableData",
     "TextField",
     "Tone",
+    "add_item",
     "button",
     "column",
     "complain",
     "copy_table",
+    "drop_menu",
     "form_layout",
     "holder",
     "label",
     "named",
     "popup",
+    "prompting_choice",
     "row",
     "run_with_progress",
     "save_table",
     "scrolled",
+    "split",
+    "tick_box",
     "tool_button",
+    "tool_choice",
 ]

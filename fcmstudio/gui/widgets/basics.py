@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, QSize, Qt
-from PySide6.QtWidgets import QLabel, QPushButton, QToolButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QLabel, QPushButton, QToolButton, QWidget
 
 from ..text import menu_text, tooltip
 from ..theme import icon
@@ -62,3 +62,9 @@ def tool_button(symbol: str, hint: str, on_click: Action, name: str = "") -> QTo
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     widget.clicked.connect(lambda: on_click())
     return widget
+
+
+def tick_box(text: str, name: str, ticked: bool = False) -> QCheckBox:
+    box = named(QCheckBox(text), name)
+    box.setChecked(ticked)
+    return box

@@ -7,6 +7,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QComboBox
 
+from .basics import named
+
 
 class Choice(QComboBox):
     """A drop-down list of values, each with its words."""
@@ -50,3 +52,19 @@ class Choice(QComboBox):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling a pane must not change a setting
+
+
+def prompting_choice(name: str, prompt: str) -> Choice:
+    """A list that shows ``prompt`` while nothing is chosen."""
+    choice = named(Choice(), name, prompt.rstrip("…"))
+    choice.setPlaceholderText(prompt)
+    return choice
+
+
+def tool_choice(title: str, options: Mapping[Any, str] | None = None, letters: int = 16) -> Choice:
+    """A drop-down list for a row of tools, where no label stands beside it."""
+    choice = Choice(options)
+    choice.setAccessibleName(title)
+    choice.setToolTip(title)
+    choice.setMinimumContentsLength(letters)
+    return choice

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLayout,
     QScrollArea,
+    QSplitter,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -93,3 +94,17 @@ class Fold(QWidget):
     def _show(self, opened: bool) -> None:
         self.toggle.setIcon(icon("chevron-down" if opened else "chevron-right"))
         self._content.setVisible(opened)
+
+
+def split(*parts: tuple[QWidget | QLayout, int], upright: bool = False) -> QSplitter:
+    """Parts that the user can resize, each with its share of the room."""
+    splitter = QSplitter(Qt.Orientation.Vertical if upright else Qt.Orientation.Horizontal)
+    splitter.setChildrenCollapsible(False)
+    for place, (part, share) in enumerate(parts):
+        layout = column(part)
+        before, after = 8 * (place > 0), 8 * (place < len(parts) - 1)
+        layout.setContentsMargins(*((0, before, 0, after) if upright else (before, 0, after, 0)))
+        splitter.addWidget(holder(layout))
+        splitter.setStretchFactor(place, share)
+    splitter.setSizes([1000 * share for _, share in parts])
+    return splitter

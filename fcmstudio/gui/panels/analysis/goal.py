@@ -16,15 +16,14 @@ from ....engine.maps.elements import LARGEST_VALUE
 from ....engine.monitor import Monitor
 from ....project import MapEntry, SavedScenario
 from ....project.analysis import SavedAnalysis
+from ...level_slider import LevelSlider
 from ...plots import Axis, Bars, Chart, Points
 from ...studio import Studio
 from ...text import number
-from ...widgets import Column, NumberField, Tone, button, label, row
+from ...widgets import Column, NumberField, Rows, Tone, button, label, row
 from .changes import ranges_report, scenario_overlay
-from .levers import LevelSlider
 from .pickers import ConceptPicker
 from .report import Report, Table, concept_axis, concept_column
-from .rows import Rows
 from .session import Session
 from .targets import target_ids
 from .view import View

@@ -7,38 +7,17 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from ....engine.analysis.levels import level_range
-from ....engine.maps import Dynamics, Link, LinkKey
-from ....engine.maps.elements import LARGEST_VALUE
+from ....engine.maps import Link, LinkKey
 from ....project import MapEntry, SavedScenario
+from ...level_slider import LevelSlider
 from ...studio import Studio
 from ...text import number, tooltip
-from ...widgets import Choice, SliderField, button, column, row
-from .pickers import by_name, prompting_choice
-from .rows import Rows
+from ...widgets import Choice, Rows, button, column, prompting_choice, row
+from .pickers import by_name
 from .session import Session
 
 _Lever = int | LinkKey
 _NEW_WEIGHT = 0.5
-
-
-class LevelSlider(SliderField):
-    """A slider over a concept's range that marks the baseline."""
-
-    def __init__(self) -> None:
-        super().__init__(0, 1)
-
-    def show_level(self, level: float, baseline: float, dynamics: Dynamics, *more: float) -> None:
-        # A range that shrank with the level would run away from the pointer.
-        if not self.slider.isSliderDown():
-            low, high = level_range(dynamics, level, baseline, *more)
-            self.set_range(math.floor(low), math.ceil(high), (-LARGEST_VALUE, LARGEST_VALUE))
-        self.show_marked(level, baseline, "baseline")
-
-    def show_marked(self, value: float, mark: float, meaning: str) -> None:
-        self.show_value(value)
-        self.show_mark(mark)
-        hint = "" if math.isnan(mark) else f"The mark is the {meaning}, {number(mark)}."
-        self.slider.setToolTip(tooltip(hint))
 
 
 class _Fields(QWidget):

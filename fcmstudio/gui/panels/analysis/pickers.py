@@ -5,22 +5,13 @@ from PySide6.QtWidgets import QWidget
 
 from ....engine.maps import CognitiveMap
 from ...selection import Selection
-from ...widgets import Choice, row, tool_button
+from ...widgets import prompting_choice, row, tool_button
 
 
 def by_name(cognitive_map: CognitiveMap) -> list[tuple[int, str]]:
     """The concepts as the options of a ``Choice``, in alphabetical order."""
     options = zip(cognitive_map.ids, cognitive_map.names, strict=True)
     return sorted(options, key=lambda option: option[1].casefold())
-
-
-def prompting_choice(name: str, prompt: str) -> Choice:
-    """A list that shows ``prompt`` while nothing is chosen."""
-    choice = Choice()
-    choice.setObjectName(name)
-    choice.setPlaceholderText(prompt)
-    choice.setAccessibleName(prompt.rstrip("…"))
-    return choice
 
 
 class ConceptPicker(QWidget):

@@ -7,10 +7,9 @@ from ....engine.monitor import Monitor
 from ....project import MapEntry, SavedScenario
 from ... import dialogs
 from ...studio import Studio
-from ...widgets import Choice, button, row, tool_button
+from ...widgets import Choice, button, prompting_choice, row, tool_button
 from .changes import scenario_report
 from .levers import LeverEditor
-from .pickers import prompting_choice
 from .report import Report
 from .session import Session
 from .view import View

@@ -10,9 +10,9 @@ from ....engine.maps import LinkKey
 from ....project.consensus import Proposal
 from ...plots import Axis, Bars, Chart, HeatMap, Plot
 from ...studio import Studio
-from ...widgets import Column, DataTable, EmptyState, button, column, label, row
+from ...widgets import Column, DataTable, EmptyState, button, column, label, row, tool_choice
 from .desk import DeskPane
-from .looks import link_column, tool_choice, votes_column
+from .looks import link_column, votes_column
 
 _VIEWS = {
     "agreement": "Agreement on each link",

@@ -1,14 +1,13 @@
 """The combined weights beside the map's, with the votes behind each."""
 
 import numpy as np
-from PySide6.QtWidgets import QCheckBox
 
 from ....engine.maps import LinkKey
 from ....engine.phrases import count
 from ....project.consensus import Proposal, Standing
 from ...studio import Studio
 from ...theme import Colour
-from ...widgets import Column, DataTable, EmptyState, button, column, label, row
+from ...widgets import Column, DataTable, EmptyState, button, column, label, row, tick_box
 from .desk import DeskPane
 from .looks import STANDINGS, link_column, votes_column
 
@@ -27,8 +26,7 @@ class ChangesPane(DeskPane):
         self.table = DataTable("Combined weights")
         self.table.picked.connect(self._pick)
         self.summary = label(wrap=True)
-        self._only_changes = QCheckBox("Only changes")
-        self._only_changes.setObjectName("only_changes")
+        self._only_changes = tick_box("Only changes", "only_changes")
         self._only_changes.toggled.connect(self.invalidate)
         self._apply = button("Apply selected", self._apply_selected, name="apply_selected")
         on_canvas = button("Show on canvas", lambda: self.desk.show_on_canvas("combined"))

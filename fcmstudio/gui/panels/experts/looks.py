@@ -1,15 +1,12 @@
 """The colours and words that the workspace's panes share."""
 
-from collections.abc import Mapping
-from typing import Any
-
 import numpy as np
 
 from ....engine.arrays import Ints
 from ....engine.experts import ExpertPanel
 from ....project.consensus import Standing
 from ...theme import Colour
-from ...widgets import Choice, Column
+from ...widgets import Column
 
 STANDINGS = {
     Standing.MAP_EDITED: "Edited in the map",
@@ -30,15 +27,6 @@ def weight_colour(weight: float) -> Colour:
         return "faint"
     weak, strong = _POSITIVE if weight > 0 else _NEGATIVE
     return "#" + bytes((weak + (strong - weak) * abs(weight)).astype(np.uint8)).hex()
-
-
-def tool_choice(title: str, options: Mapping[Any, str] | None = None, letters: int = 16) -> Choice:
-    """A drop-down list for a row of tools, where no label stands beside it."""
-    choice = Choice(options)
-    choice.setAccessibleName(title)
-    choice.setToolTip(title)
-    choice.setMinimumContentsLength(letters)
-    return choice
 
 
 def link_column(title: str, panel: ExpertPanel, rows: Ints) -> Column:

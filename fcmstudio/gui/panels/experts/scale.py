@@ -11,18 +11,10 @@ from ...pane import Pane
 from ...plots import Axis, Band, Chart, Handles, Line, Mark, Plot, Rule
 from ...studio import Studio
 from ...text import number
-from ...widgets import (
-    Column,
-    DataTable,
-    NumberField,
-    button,
-    column,
-    label,
-    row,
-)
+from ...widgets import Column, DataTable, NumberField, button, column, label, row, tool_choice
 from .dependants import DependantsPane
 from .desk import Desk
-from .looks import tool_choice, weight_colour
+from .looks import weight_colour
 
 _PROBE, _CUSTOM, _NO_TERM = "probe", "Custom scale", -1
 _CORNERS = {

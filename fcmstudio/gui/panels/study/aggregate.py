@@ -22,14 +22,17 @@ from ...widgets import (
     EmptyState,
     JobBar,
     SettingsForm,
+    add_item,
     column,
+    drop_menu,
     label,
     named,
     row,
+    tick_box,
     tool_button,
 )
 from . import enrolling
-from .base import MOST_CAPTIONS, AggregatePane, add_item, drop_menu, tick_box
+from .base import MOST_CAPTIONS, AggregatePane
 from .evidence import CONFLICT, Evidence, gather
 
 _MOST_NOTICES = 3

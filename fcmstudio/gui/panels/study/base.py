@@ -1,17 +1,13 @@
 """What the Study workspace's panes share."""
 
-from collections.abc import Callable
-
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QLayout, QMenu, QSplitter, QWidget
+from PySide6.QtWidgets import QLayout
 
 from ....project import MapEntry
 from ....project.study import SavedAggregate, SavedStudy
 from ...change import Change
 from ...pane import Pane
 from ...studio import Studio
-from ...text import menu_text
-from ...widgets import EmptyState, JobBar, column, popup
+from ...widgets import EmptyState, JobBar, column
 from . import enrolling
 from .follower import alters_participants, attach
 
@@ -86,34 +82,3 @@ class AggregatePane(StudyPane):
 
     def show_aggregate(self, entry: MapEntry, saved: SavedAggregate) -> None:
         raise NotImplementedError
-
-
-def tick_box(text: str, name: str, ticked: bool = False) -> QCheckBox:
-    box = QCheckBox(text)
-    box.setObjectName(name)
-    box.setChecked(ticked)
-    return box
-
-
-def add_item(menu: QMenu, text: str, action: Callable[..., object], *given: object) -> None:
-    """A menu item that calls ``action(*given)``. Its text may be the user's."""
-    menu.addAction(menu_text(text), lambda: action(*given))
-
-
-def drop_menu(button: QWidget, fill: Callable[[QMenu], object]) -> None:
-    popup(button, button.mapToGlobal(button.rect().bottomLeft()), fill)
-
-
-def split(*parts: tuple[QWidget | QLayout, int], upright: bool = False) -> QSplitter:
-    """Parts that the user can resize, each with its share of the room."""
-    splitter = QSplitter(Qt.Orientation.Vertical if upright else Qt.Orientation.Horizontal)
-    splitter.setChildrenCollapsible(False)
-    for place, (part, share) in enumerate(parts):
-        holder = QWidget()
-        holder.setLayout(layout := column(part))
-        before, after = 8 * (place > 0), 8 * (place < len(parts) - 1)
-        layout.setContentsMargins(*((0, before, 0, after) if upright else (before, 0, after, 0)))
-        splitter.addWidget(holder)
-        splitter.setStretchFactor(place, share)
-    splitter.setSizes([1000 * share for _, share in parts])
-    return splitter

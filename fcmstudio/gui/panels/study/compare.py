@@ -19,8 +19,20 @@ from ...figures import export_figure
 from ...overlay import Overlay
 from ...studio import Studio
 from ...theme import Colour
-from ...widgets import Choice, Column, DataTable, button, column, label, named, row, tool_button
-from .base import MOST_CAPTIONS, StudyPane, split, tick_box
+from ...widgets import (
+    Choice,
+    Column,
+    DataTable,
+    button,
+    column,
+    label,
+    named,
+    row,
+    split,
+    tick_box,
+    tool_button,
+)
+from .base import MOST_CAPTIONS, StudyPane
 
 #: A map's id, a group's name, or "" for everyone.
 Side = int | str

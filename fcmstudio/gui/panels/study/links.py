@@ -7,8 +7,8 @@ from ....engine.phrases import count
 from ....project import MapEntry
 from ....project.study import SavedAggregate
 from ...studio import Studio
-from ...widgets import Column, DataTable, column, label, named, row
-from .base import AggregatePane, tick_box
+from ...widgets import Column, DataTable, column, label, named, row, tick_box
+from .base import AggregatePane
 from .evidence import CONFLICT, Evidence, gather
 
 

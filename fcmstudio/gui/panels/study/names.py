@@ -13,13 +13,17 @@ from ...widgets import (
     Column,
     DataTable,
     TextField,
+    add_item,
     button,
     column,
+    drop_menu,
     label,
     row,
     run_with_progress,
+    split,
+    tick_box,
 )
-from .base import StudyPane, add_item, drop_menu, split, tick_box
+from .base import StudyPane
 from .name_reports import Collapses, NewConcepts
 from .suggestions import Suggestions
 

@@ -13,9 +13,9 @@ from ....project import Project
 from ....project.aggregates import study_of
 from ... import dialogs
 from ...studio import Studio
-from ...widgets import Column, DataTable, button, column, label, row
+from ...widgets import Column, DataTable, add_item, button, column, drop_menu, label, row, split
 from . import enrolling
-from .base import StudyPane, add_item, drop_menu, split
+from .base import StudyPane
 
 _Measured = tuple[dict[int, dict[str, float]], list[GroupSummary]]
 _SHORT_TITLES = {"links_per_concept": "Links each"}

@@ -17,23 +17,23 @@ from ....project.own_edits import link_edits
 from ....project.study import SavedAggregate
 from ...figures import export_figure
 from ...jobs import explain
+from ...level_slider import LevelSlider
 from ...plots import Chart, ChartFigure, Plot
 from ...studio import Studio
 from ...widgets import (
     Banner,
     Choice,
     EmptyState,
+    Rows,
     SettingsForm,
     button,
     column,
     label,
     named,
+    prompting_choice,
     row,
     tool_button,
 )
-from ..analysis.levers import LevelSlider
-from ..analysis.pickers import prompting_choice
-from ..analysis.rows import Rows
 from .base import AggregatePane
 from .scenario_chart import scenario_chart
 

@@ -7,8 +7,8 @@ from ....engine.study.dictionary import Alias
 from ....engine.study.suggestions import REASONS, Suggestion, suggest_matches
 from ....project.aggregates import study_of
 from ...studio import Studio
-from ...widgets import Column, DataTable, button, column, label, named, row
-from .base import StudyPane, drop_menu
+from ...widgets import Column, DataTable, button, column, drop_menu, label, named, row
+from .base import StudyPane
 
 
 def _why(match: Suggestion) -> str:

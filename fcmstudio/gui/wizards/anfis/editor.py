@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from ....engine.errors import InvalidValueError
 from ....engine.limits import ANFIS_RULES
@@ -28,6 +28,7 @@ from ...widgets import (
     named,
     row,
     scrolled,
+    tick_box,
 )
 from ..frame import SettingsEditor
 from .bells import bells_chart, histogram_of
@@ -74,7 +75,7 @@ class BellsEditor(SettingsEditor):
         self._job = Job(self)
         declared = {field.name: field for field in fields(ANFISSettings)}
 
-        self._automatic = named(QCheckBox("Choose from the data"), "bells_automatic")
+        self._automatic = tick_box("Choose from the data", "bells_automatic")
         self._automatic.clicked.connect(self._switch)
         self._all = NumberField(1, ANFIS_RULES.most, whole=True)
         named(self._all, "bells_for_all", "Bells for all inputs").setMaximumWidth(76)

@@ -7,8 +7,9 @@ from typing import Generic, NamedTuple, TypeVar
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
-from ...text import tooltip
-from ...widgets import column, label, row, scrolled, tool_button
+from ..text import tooltip
+from .basics import label, tool_button
+from .layouts import column, row, scrolled
 
 _Key = TypeVar("_Key", bound=Hashable)
 _Fields = TypeVar("_Fields", bound=QWidget)
