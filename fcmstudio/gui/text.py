@@ -76,3 +76,9 @@ def duration(seconds: float) -> str:
     )
     number = round(seconds / length)
     return f"about {count(number if number < 20 else round(number / 5) * 5, unit)}"
+
+
+def decimals_to_compare(values: Floats) -> int:
+    """Enough decimals to tell the larger of these values apart."""
+    largest = np.nanmax(np.abs(values), initial=0)
+    return 3 if largest == 0 else min(max(3, 1 - math.floor(math.log10(largest))), 6)

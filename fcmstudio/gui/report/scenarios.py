@@ -14,9 +14,10 @@ from ...formats.report import ReportSettings
 from ...project import MapEntry
 from ..panels.analysis.changes import scenario_report
 from ..panels.analysis.compare import comparison_report
-from ..panels.analysis.report import Report, Table, decimals_for
+from ..panels.analysis.report import Report, Table
 from ..panels.analysis.uncertainty import draw_weights, signs_table, uncertainty_report
 from ..plots import Chart
+from ..text import decimals_to_compare, formatted
 from ..widgets import Column
 from .paper import Paper
 
@@ -27,7 +28,7 @@ def has_uncertainty(entry: MapEntry, settings: ReportSettings) -> bool:
 
 
 def _exact(value: float) -> str:
-    return f"{value:z.10g}".replace("-", "−")
+    return formatted(value, "z.10g")
 
 
 def levers(scenario: Scenario) -> list[str]:
@@ -107,7 +108,7 @@ def _comparison(paper: Paper, entry: MapEntry, monitor: Monitor) -> None:
         caption = f"The scenarios compared.{scored * bool(compared.ranking)}"
         paper.table(caption, columns, len(scenarios))
     if known:
-        decimals = decimals_for(compared.changes)
+        decimals = decimals_to_compare(compared.changes)
         changes = [
             Column(scenario.name, values, "", decimals, True)
             for scenario, values in zip(scenarios, compared.changes, strict=True)

@@ -11,7 +11,7 @@ from ....engine.maps import Dynamics, one_equilibrium
 from ....engine.phrases import count
 from ...overlay import Overlay
 from ...plots import Bars, Chart
-from ...text import number
+from ...text import decimals_to_compare, number
 from ...widgets import Column
 from .ranges import ranges_overlay, ranges_pages
 from .report import (
@@ -21,7 +21,6 @@ from .report import (
     change_overlay,
     concept_axis,
     concept_table,
-    decimals_for,
     largest_first,
     with_carriers,
     with_levers,
@@ -71,7 +70,7 @@ def scenario_report(result: ScenarioResult, dynamics: Dynamics) -> Report:
         return ranges_report(result)
     shown, scenario, change = result.map, result.scenario, result.change
     order = affected(result, change, dynamics)
-    decimals = decimals_for(change[order])
+    decimals = decimals_to_compare(change[order])
     table = concept_table(
         shown,
         largest_first(change),

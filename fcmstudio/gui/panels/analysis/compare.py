@@ -12,10 +12,11 @@ from ....engine.phrases import count
 from ....project import MapEntry
 from ...plots import Axis, Bars, Chart, HeatMap, Plot
 from ...studio import Studio
+from ...text import decimals_to_compare
 from ...widgets import Column, DataTable
 from .changes import scenario_overlay
 from .ranges import ranges_pages
-from .report import CHANGE_AXIS, OUTCOME_WORDS, Report, Table, decimals_for
+from .report import CHANGE_AXIS, OUTCOME_WORDS, Report, Table, baseline_note
 from .session import Session
 from .targets import TargetEditor, target_ids
 from .view import View
@@ -99,7 +100,7 @@ def comparison_report(
     unsettled = [each.scenario for each in results if not each.settled]
     note = f"{count(len(unsettled), 'scenario')} did not settle" if unsettled else ""
     if results and not results[0].before.settled:
-        note = f"Baseline: {results[0].before.summary.lower()}"
+        note = baseline_note(results[0].before)
 
     targets = Axis(
         categories=[
@@ -125,7 +126,7 @@ def comparison_report(
     )
     largest = float(np.nanmax(np.abs(changes), initial=0)) or 1.0
     cells = HeatMap(
-        changes.T, name="Change", low=-largest, high=largest, decimals=decimals_for(changes)
+        changes.T, name="Change", low=-largest, high=largest, decimals=decimals_to_compare(changes)
     )
     heat = replace(bars, x=Axis(categories=labels, keys=names), marks=[cells] if known else [])
     if len(names) > len(compared.targets):  # the shorter list goes across, where room is scarce

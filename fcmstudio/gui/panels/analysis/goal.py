@@ -23,7 +23,7 @@ from ...text import number
 from ...widgets import Column, NumberField, Rows, Tone, button, label, row
 from .changes import ranges_report, scenario_overlay
 from .pickers import ConceptPicker
-from .report import Report, Table, concept_axis, concept_column
+from .report import Report, Table, baseline_note, concept_axis, concept_column
 from .session import Session
 from .targets import target_ids
 from .view import View
@@ -198,7 +198,7 @@ def _report(found: analysis.GoalResult) -> Report:
     names = [shown.names[place] for place in places]
     before, after = run.baseline[places], run.final[places]
     goals = np.array([found.goals.get(name, math.nan) for name in names])
-    note = "" if run.before.settled else f"Baseline: {run.before.summary.lower()}"
+    note = baseline_note(run.before)
     columns = [
         concept_column(shown, places),
         Column("Role", ["control" if name in found.levels else "goal" for name in names]),

@@ -11,16 +11,19 @@ from ...overlay import Overlay
 from ...plots import Axis, Band, Chart, Line, Mark, Plot, Rule
 from ...studio import Studio
 from ...widgets import Choice, Column, DataTable, label, named, row
-from .pickers import ConceptPicker
-from .report import CHANGE_AXIS, Report, Table, change_overlay, with_carriers, with_levers
+from .pickers import ConceptPicker, strongest_cause
+from .report import (
+    CHANGE_AXIS,
+    Report,
+    Table,
+    baseline_note,
+    change_overlay,
+    with_carriers,
+    with_levers,
+)
 from .session import Session
 from .targets import TargetEditor, target_ids
 from .view import View
-
-
-def strongest_cause(entry: MapEntry) -> int:
-    """The concept with the largest out-degree."""
-    return entry.map.ids[int(analysis.structure(entry.map).out_degree.argmax())]
 
 
 class ImpactView(View):
@@ -88,7 +91,7 @@ def _report(swept: analysis.Impact, targets: Sequence[int], as_changes: bool) ->
             marks.append(Band(strips, *ends, colour=concept, key=concept))
             columns += [Column(f"{name} low", low), Column(f"{name} high", high)]
     if moving.any() or not before.settled:
-        baseline = "" if before.settled else f". Baseline: {before.summary.lower()}"
+        baseline = "" if before.settled else f". {baseline_note(before)}"
         outcomes = [swept.runs.summary(run) + baseline for run in range(len(levels))]
         columns.insert(1, Column("Outcome", outcomes))
     table = Table(columns, range(len(levels)))
@@ -97,7 +100,7 @@ def _report(swept: analysis.Impact, targets: Sequence[int], as_changes: bool) ->
     if before.settled:
         marks.append(Rule(x=float(before.state[shown.index(swept.concept)]), name="baseline"))
     else:
-        notes.append(f"Baseline: {before.summary.lower()}")
+        notes.append(baseline_note(before))
     if moving.any():
         notes.append(
             f"{moving.sum()} of {len(levels)} levels do not settle; shading is their range"

@@ -11,11 +11,10 @@ from ...overlay import Overlay
 from ...studio import Studio
 from ...text import number
 from ...widgets import Choice, Column, DataTable, SettingsForm, label, named, row
-from .impact import strongest_cause
-from .pickers import ConceptPicker
+from .pickers import ConceptPicker, strongest_cause
 from .report import Report, Table
-from .sensitivity import first_target
 from .session import Session
+from .targets import first_target
 from .view import View
 
 #: What a route with a positive, and with a negative, strength is called.

@@ -1,17 +1,17 @@
 """A result as it is shown. A report holds no Qt object, so workers build it."""
 
-import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
+from ....engine.analysis import Ending
 from ....engine.arrays import Floats, Ints
 from ....engine.maps import CognitiveMap, Outcome, Scenario
 from ...overlay import Overlay
 from ...plots import Axis, Chart
-from ...text import number
+from ...text import decimals_to_compare, number
 from ...widgets import Column, TableData, Tone
 
 OUTCOME_WORDS = {
@@ -50,6 +50,11 @@ class Report:
     unsettled: Sequence[Scenario] | None = None
 
 
+def baseline_note(before: Ending) -> str:
+    """How the baseline ends, if it does not settle; else nothing."""
+    return "" if before.settled else f"Baseline: {before.summary.lower()}"
+
+
 def concept_column(
     cognitive_map: CognitiveMap, places: Iterable[int], title: str = "Concept"
 ) -> Column:
@@ -75,12 +80,6 @@ def concept_axis(cognitive_map: CognitiveMap, order: Iterable[int]) -> Axis:
 def largest_first(values: Floats) -> Ints:
     """Places by descending size; NaN comes last, in the map's order."""
     return np.argsort(-np.abs(values), kind="stable")
-
-
-def decimals_for(values: Floats) -> int:
-    """Enough decimals to tell the larger of these values apart."""
-    largest = np.nanmax(np.abs(values), initial=0)
-    return 3 if largest == 0 else min(max(3, 1 - math.floor(math.log10(largest))), 6)
 
 
 def with_levers(overlay: Overlay, concepts: Iterable[int], words: str) -> Overlay:
@@ -111,7 +110,10 @@ def change_overlay(
     """Changes on the cards. Those with ``captions`` show that text, and do not set the scale."""
     ids = cognitive_map.ids
     effects = np.where([each in captions for each in ids], np.nan, changes)
-    largest, decimals = float(np.nanmax(np.abs(effects), initial=0)) or 1.0, decimals_for(effects)
+    largest, decimals = (
+        float(np.nanmax(np.abs(effects), initial=0)) or 1.0,
+        decimals_to_compare(effects),
+    )
     moved = {
         each: value
         for each, value in zip(ids, effects.tolist(), strict=True)

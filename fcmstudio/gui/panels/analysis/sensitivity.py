@@ -15,22 +15,18 @@ from ....project import MapEntry
 from ...overlay import Overlay
 from ...plots import Axis, Bars, Chart
 from ...studio import Studio
-from ...text import number
+from ...text import decimals_to_compare, number
 from ...widgets import Choice, Column, DataTable, SettingsForm, named, row
 from .pickers import ConceptPicker
 from .ranges import ranges_overlay, ranges_pages
-from .report import OUTCOME_WORDS, Report, Table, change_overlay, decimals_for
+from .report import OUTCOME_WORDS, Report, Table, baseline_note, change_overlay
 from .session import Session
-from .targets import target_ids
+from .targets import first_target
 from .view import View
 
 _CHARTED = 20
 _LIT = 10
 _RAISED, _LOWERED = 2, 6  # series colours that are not those of the signs
-
-
-def first_target(entry: MapEntry) -> int:
-    return next(iter(target_ids(entry)), entry.map.ids[-1])
 
 
 class SensitivityView(View):
@@ -136,7 +132,7 @@ def _report(
 ) -> Report:
     step, noun, before = entry.analysis.nudge.step, names.title.lower(), found.before
     if not before.settled:
-        note = f"Baseline: {before.summary.lower()}"
+        note = baseline_note(before)
         ranges = ranges_pages(entry.map, "Baseline", note, before)
         return Report(
             dict(zip(("Chart", "Table"), ranges, strict=True)),
@@ -146,7 +142,7 @@ def _report(
             unsettled=[],
         )
     up, down = np.array([(each.up, each.down) for each in found]).reshape(-1, 2).T
-    decimals = decimals_for(np.r_[up, down]) + 1
+    decimals = decimals_to_compare(np.r_[up, down]) + 1
     outcomes = [
         "" if each.outcome is Outcome.FIXED_POINT else OUTCOME_WORDS[each.outcome] for each in found
     ]

@@ -30,6 +30,10 @@ def target_ids(entry: MapEntry) -> dict[int, int]:
     return {entry.map.id_of(name): wanted for name, wanted in named.items()}
 
 
+def first_target(entry: MapEntry) -> int:
+    return next(iter(target_ids(entry)), entry.map.ids[-1])
+
+
 class _Chips(QListWidget):
     """Two columns of targets. A click or Enter opens a target's menu, and Delete removes it."""
 

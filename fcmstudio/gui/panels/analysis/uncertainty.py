@@ -15,6 +15,7 @@ from ....engine.phrases import count
 from ....project import MapEntry
 from ...plots import Bars, Chart
 from ...studio import Studio
+from ...text import decimals_to_compare
 from ...widgets import Column, DataTable, SettingsForm, label, named
 from .changes import affected, ranges_report, scenario_overlay
 from .report import (
@@ -24,7 +25,6 @@ from .report import (
     Table,
     concept_axis,
     concept_table,
-    decimals_for,
     largest_first,
 )
 from .scenario import OneScenarioView
@@ -115,7 +115,7 @@ def uncertainty_report(drawn: analysis.Uncertainty, entry: MapEntry) -> Report:
     # Ordered by the map's own result, so that rows stay put as the draws come in.
     everything = largest_first(np.nan_to_num(nominal.change))
     charted = everything[np.isin(everything, affected(nominal, widest, entry.dynamics))]
-    decimals, interval = decimals_for(widest[charted]), f"{100 * sampling.interval:.4g}%"
+    decimals, interval = decimals_to_compare(widest[charted]), f"{100 * sampling.interval:.4g}%"
     columns = [
         Column("Median", drawn.median, "The middle change over the draws.", decimals, True),
         Column("Low", drawn.low, f"The low end of the {interval} interval.", decimals, True),
