@@ -12,6 +12,7 @@ from .engine.analysis import structure as structure
 from .engine.analysis import uncertainty as uncertainty
 from .engine.errors import FCMError as FCMError
 from .engine.errors import FileError as FileError
+from .engine.errors import FormatError as FormatError
 from .engine.errors import InvalidValueError as InvalidValueError
 from .engine.errors import LimitError as LimitError
 from .engine.errors import UnknownNameError as UnknownNameError
@@ -47,8 +48,12 @@ from .engine.maps.teaching import phase_paths as phase_paths
 from .engine.maps.teaching import sweep_slope as sweep_slope
 from .engine.models import Split as Split
 from .engine.models import TrainedModel as TrainedModel
+from .engine.models import describe as describe
 from .engine.models import sample_data as sample_data
+from .engine.models import score_table as score_table
+from .engine.models import script as script
 from .engine.models import train_model as train_model
+from .engine.models import verdict as verdict
 from .engine.models.anfis import ANFISClassifier as ANFISClassifier
 from .engine.models.anfis import ANFISCost as ANFISCost
 from .engine.models.anfis import ANFISRegressor as ANFISRegressor
@@ -59,6 +64,7 @@ from .engine.models.mpfcm import MPFCM as MPFCM
 from .engine.models.mpfcm import match_inner_weights as match_inner_weights
 from .engine.models.swarm import SwarmResult as SwarmResult
 from .engine.models.swarm import minimise as minimise
+from .engine.monitor import Cancelled as Cancelled
 from .engine.monitor import Monitor as Monitor
 from .engine.study import Aggregation as Aggregation
 from .engine.study import NameDictionary as NameDictionary
@@ -79,6 +85,7 @@ from .examples import load_example as load_example
 from .formats.dictionary import read_dictionary as read_dictionary
 from .formats.dictionary import write_dictionary as write_dictionary
 from .formats.maps import examine_maps as examine_maps
+from .formats.maps import maps_from_text as maps_from_text
 from .formats.maps import read_entries as read_entries
 from .formats.maps import read_map as read_map
 from .formats.maps import read_maps as read_maps
@@ -91,7 +98,14 @@ from .formats.surveys import read_survey as read_survey
 from .formats.surveys import write_blank_survey as write_blank_survey
 from .formats.table_export import write_table as write_table
 from .formats.tables import read_table as read_table
+from .formats.tables import table_from_text as table_from_text
 from .project import MapEntry as MapEntry
 from .project import Project as Project
+from .project.aggregates import study_of as study_of
+from .project.aggregates import with_aggregate as with_aggregate
+from .project.aggregates import with_participants as with_participants
+from .project.aggregates import with_updated_aggregates as with_updated_aggregates
+from .project.consensus import propose as propose
+from .project.consensus import with_survey as with_survey
 
 __version__: str

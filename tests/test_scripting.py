@@ -82,6 +82,12 @@ def test_columns_are_matched_by_their_labels(result):
     assert np.allclose(result(turned), result(np.array))
 
 
+def test_a_table_serves_as_an_array_of_rows():
+    table = fs.table_from_text("B\tA\n0\t0.5\n-0.3\t0\n")
+    built = fs.CognitiveMap.from_matrix(["A", "B"], table)
+    assert built.weights.tolist() == [[0, -0.3], [0.5, 0]]
+
+
 def test_experts_answers_are_matched_by_their_labels():
     terms = np.where(WEIGHTS > 0, "positive", "none")
     opinions = {"A": square(terms), "B": terms.T, "C": terms.T}
@@ -104,6 +110,8 @@ def test_inner_weights_are_matched_by_their_labels():
         (lambda: fs.run_scenario(MAP, fs.Dynamics(), SCENARIO), "“scenario”"),
         (lambda: fs.sensitivity(MAP, ["A"]), "“target” must be text"),
         (lambda: fs.simulate_many(MAP, hold={"A": 0}), "Held levels must be numbers"),
+        (lambda: fs.compare_scenarios(MAP, [{"A": 0}]), "“scenario”"),
+        (lambda: fs.Project().with_maps(MAP), "must be a list"),
         (lambda: fs.similarity([MAP]), "Study"),
         (lambda: fs.aggregate(MAP), "“maps”"),
         (lambda: fs.read_map(None), "“path”"),
@@ -121,6 +129,11 @@ def test_inner_weights_are_matched_by_their_labels():
 def test_a_wrong_argument_is_named(call, message):
     with pytest.raises(fs.InvalidValueError, match=message):
         call()
+
+
+def test_a_frames_column_names_are_not_written_as_its_rows(tmp_path):
+    with pytest.raises(fs.InvalidValueError, match="list of cells"):
+        fs.write_table(tmp_path / "a.csv", NAMES, turned(ROWS))
 
 
 def test_public_functions_can_be_sent_to_other_processes():

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from ..engine.errors import FileError, LimitError
+from ..engine.errors import FileError, InvalidValueError, LimitError
 from ..engine.monitor import UNWATCHED, Monitor
 from .files import PathLike, write_bytes
 from .tables.cells import guarded
@@ -121,6 +121,8 @@ def _delimited(
 def _values(header: Sequence[Any], rows: Rows, monitor: Monitor) -> Iterator[list[_Value]]:
     for row in chain([header] if len(header) else [], rows):
         monitor.check()
+        if isinstance(row, str):
+            raise InvalidValueError(f"A row must be a list of cells, not the text “{row[:60]}”.")
         yield list(map(_value, row))
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from ..engine import limits
+from ..engine.arguments import checks_arguments
 from ..engine.errors import InvalidValueError, UnknownNameError
 from ..engine.maps import CognitiveMap, Dynamics, Scenario
 from ..engine.models.trained import TrainedModel
@@ -121,6 +122,7 @@ class Project(Record, frozen=True):
             entries=tuple(changed if entry.id == changed.id else entry for entry in self.entries)
         )
 
+    @checks_arguments
     def with_maps(self, added: Iterable[CognitiveMap | MapEntry]) -> "Project":
         """Append maps, each with a new id and a name that no other has."""
         entries = list(self.entries)

@@ -77,6 +77,7 @@ def goal_seek(
     0.774
     """
     names = cognitive_map.names
+    goals = dict(goals.items())
     wanted = hold_levels(cognitive_map, goals)
     places = [cognitive_map.index(name) for name in goals]
     before = settle(cognitive_map, dynamics, monitor=monitor.part(0, 0))

@@ -137,7 +137,7 @@ def _from_answers(
     if not chances.any():
         raise InvalidValueError("No expert has answered for any link of this map.")
     # A link that nobody answered for keeps its weight, as the only answer of an extra expert.
-    chances = np.vstack([chances, ~chances.any(axis=0)]).T
+    chances = np.vstack([chances, ~chances.any(axis=0)], dtype=np.float64).T
     links, experts = chances.nonzero()
     values = np.vstack([given, weights])[experts, links]
     # Link k owns the stretch from k to k + 1 of one scale, so one search serves all links.

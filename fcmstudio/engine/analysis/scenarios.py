@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..arguments import check_kind
 from ..arrays import Floats
 from ..maps import Batch, CognitiveMap, Dynamics, Outcome, Scenario, simulate_many
 from ..maps.results import DIVERGED, OUTCOMES
@@ -116,6 +117,7 @@ def run_scenarios(
     scenarios, results = list(scenarios), []
     before = settle(cognitive_map, dynamics, monitor=monitor.part(0, 0))
     for done, scenario in enumerate(scenarios):
+        check_kind(scenario, Scenario, "scenario")
         share = done / len(scenarios)
         after = settle(cognitive_map, dynamics, scenario, monitor.part(share, share))
         if before.settled and after.settled:

@@ -8,6 +8,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from ..arguments import checks_arguments
 from ..arrays import Bools, Floats
 from ..errors import InvalidValueError
 from ..monitor import UNWATCHED, Monitor
@@ -159,6 +160,7 @@ class TrainedModel(_Stored, frozen=True, dict=True):
         """The names of the predictor's columns: the classes, or else the targets."""
         return self.classes or self.targets
 
+    @checks_arguments
     def predict(self, data: Columns, monitor: Monitor = UNWATCHED) -> Predictions:
         """Predict from columns matched by name. Their order, and other columns, do not matter."""
         names = list(data.keys())

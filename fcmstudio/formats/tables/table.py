@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from ...engine.arrays import Bools, Floats, Ints
 from ...engine.errors import InvalidValueError, UnknownNameError
@@ -49,6 +49,15 @@ class Table:
 
     def __getitem__(self, key: str | int) -> NDArray[Any]:
         return self.column(key).values
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        """Left to itself, NumPy would take each column for a row."""
+        return np.asarray(self.numbers(self.names), dtype)
+
+    @property
+    def axes(self) -> tuple[range, tuple[str, ...]]:
+        """As on a data frame, so that columns are matched with concepts by name."""
+        return range(len(self)), self.names
 
     @property
     def names(self) -> tuple[str, ...]:

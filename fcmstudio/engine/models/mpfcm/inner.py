@@ -70,7 +70,7 @@ def match_inner_weights(cognitive_map: CognitiveMap, inputs: Sequence[str]) -> M
     Case, spacing and underscores do not matter. Other concepts are left out, with their links.
     """
     sources, targets, weights = cognitive_map.link_arrays
-    return _match(cognitive_map.names, sources, targets, weights, inputs)
+    return _match(cognitive_map.names, sources, targets, weights, list(inputs))
 
 
 def _plain(name: str) -> str:
