@@ -6,6 +6,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QCompleter, QLineEdit, QMenu, QSizePolicy, QToolButton, QWidget
 
 from ...engine.phrases import count
+from ..keys import ENTER
 from ..text import tooltip
 from ..theme import icon
 from ..widgets import Slider, complain, label, named, row
@@ -45,7 +46,7 @@ class FindField(QLineEdit):
         suggestions = self.completer().popup()
         picking = suggestions and suggestions.isVisible() and suggestions.currentIndex().isValid()
         super().keyPressEvent(event)
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not picking:
+        if event.key() in ENTER and not picking:
             self._find(self.text())
 
     def _find(self, text: str) -> None:

@@ -10,18 +10,10 @@ from PySide6.QtWidgets import QLineEdit
 from ...engine.arrays import Floats
 from ...engine.errors import FCMError
 from ..drawing.faces import font
+from ..keys import ENTER, claim_key
 from ..widgets.basics import restyle
 from ..widgets.fields import complain
 from .sheet import Sheet
-
-
-def claim_escape(event: QEvent) -> bool:
-    """Keep Escape from any shortcut of the window's, if that is what this event offers."""
-    offered = event.type() == QEvent.Type.ShortcutOverride
-    if offered and isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
-        event.accept()
-        return True
-    return False
 
 
 class InPlaceField(QLineEdit):
@@ -89,13 +81,13 @@ class InPlaceField(QLineEdit):
             self.deleteLater()
 
     def event(self, event: QEvent) -> bool:
-        return claim_escape(event) or super().event(event)
+        return claim_key(event, Qt.Key.Key_Escape) or super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self._close()
             self._cancel()
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        elif event.key() in ENTER:
             self.commit(leaving=False)
         else:
             super().keyPressEvent(event)

@@ -16,11 +16,11 @@ from ...engine.errors import FCMError
 from ...project import map_edits
 from ..drawing.camera import ARROWS, as_array
 from ..drawing.picture import Target
+from ..keys import ENTER, claim_key
 from ..studio import Studio
 from ..widgets import named, popup
 from . import edits, hints
 from .gestures import RIM, DrawLink, Gesture, MoveCards, Pan, RubberBand
-from .in_place import claim_escape
 from .menus import fill_context_menu
 from .naming import name_new_concept
 from .sheet import Sheet
@@ -202,7 +202,7 @@ class CanvasView(Sheet):
 
     def event(self, event: QEvent) -> bool:
         under_way = self._gesture or self._scroll
-        return bool(under_way and claim_escape(event)) or super().event(event)
+        return bool(under_way and claim_key(event, _Key.Key_Escape)) or super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = event.key()
@@ -215,7 +215,7 @@ class CanvasView(Sheet):
             event.ignore()
         elif key in ARROWS:
             self._press_arrow(ARROWS[key], event.modifiers())
-        elif key in (_Key.Key_Return, _Key.Key_Enter):
+        elif key in ENTER:
             edits.edit_in_place(self)
         elif event.text() in _STARTS_A_NUMBER and self.selection.links:
             self._end_repeats()

@@ -4,15 +4,10 @@ from functools import partial
 
 from PySide6.QtCore import QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent
-from PySide6.QtWidgets import (
-    QGridLayout,
-    QScrollArea,
-    QSizePolicy,
-    QToolButton,
-    QWidget,
-)
+from PySide6.QtWidgets import QGridLayout, QScrollArea, QSizePolicy, QToolButton, QWidget
 
 from ...examples import EXAMPLES, Example
+from ..keys import ENTER
 from ..studio import Studio
 from ..theme import Theme, theme
 from ..widgets import column, label, named
@@ -81,7 +76,7 @@ class _Card(QToolButton):
         self.setMaximumHeight(self.minimumHeight() + _THUMBNAIL[1] - _THUMBNAIL[0])
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in ENTER:
             self.click()
         elif event.key() == Qt.Key.Key_Space:
             super().keyPressEvent(event)

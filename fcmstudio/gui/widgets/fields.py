@@ -7,6 +7,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QSizePolicy, QToolTip, QWidget
 
 from ...engine.errors import InvalidValueError
+from ..keys import ENTER
 from ..text import tooltip, typed_number
 from .basics import restyle
 
@@ -58,7 +59,7 @@ class TextField(QLineEdit):
         if event.key() == Qt.Key.Key_Escape and self.text() != self._shown:
             self._taken = self.text()
             self.show_text(self._shown)
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self._typing:
+        elif event.key() in ENTER and self._typing:
             self.commit()  # without also pressing a dialog's default button
         else:
             super().keyPressEvent(event)

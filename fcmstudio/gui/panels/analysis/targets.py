@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QListView, QListWidget, QListWidgetItem, QMenu, QWidget
 
 from ....project import MapEntry
+from ...keys import DELETE, ENTER, claim_key
 from ...text import tooltip
 from ...theme import icon
 from ...widgets import column, label, named, popup, row
@@ -20,7 +21,6 @@ _DIRECTIONS = {
     0: ("No preference", "circle-medium"),
 }
 _LINES = 3
-_DELETE_KEYS = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
 _ID = Qt.ItemDataRole.UserRole
 
 
@@ -84,16 +84,12 @@ class _Chips(QListWidget):
 
     def event(self, event: QEvent) -> bool:
         # Otherwise Delete would go to the window, and delete the concepts that are selected.
-        deleting = isinstance(event, QKeyEvent) and event.key() in _DELETE_KEYS
-        if deleting and event.type() == QEvent.Type.ShortcutOverride:
-            event.accept()
-            return True
-        return super().event(event)
+        return claim_key(event, *DELETE) or super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in _DELETE_KEYS and (item := self.currentItem()):
+        if event.key() in DELETE and (item := self.currentItem()):
             self._editor.want(item.data(_ID), None)
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+        elif event.key() in (*ENTER, Qt.Key.Key_Space):
             self._open_menu()
         else:
             super().keyPressEvent(event)

@@ -7,10 +7,9 @@ from PySide6.QtGui import QFontMetrics, QGuiApplication, QKeyEvent, QPainter, QP
 from PySide6.QtWidgets import QAbstractItemDelegate, QWidget
 
 from ....engine.errors import FCMError
+from ...keys import ENTER
 from ...theme import theme
 from ...widgets import MatrixTable
-
-_ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 class VoteGrid(MatrixTable):
@@ -42,7 +41,7 @@ class VoteGrid(MatrixTable):
         editing = self.state() == MatrixTable.State.EditingState
         if event.text() in self.keys and not editing:
             self.answer(self.keys[event.text()])
-        elif event.key() in (*_ENTER, Qt.Key.Key_Space) and not editing:
+        elif event.key() in (*ENTER, Qt.Key.Key_Space) and not editing:
             self._advance()
         else:
             super().keyPressEvent(event)
