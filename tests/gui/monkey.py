@@ -3,8 +3,8 @@
 import random
 from collections import Counter, deque
 
-from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
-from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QWheelEvent
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QHelpEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -12,25 +12,30 @@ from PySide6.QtWidgets import (
     QAbstractSlider,
     QApplication,
     QComboBox,
-    QDialog,
+    QDialogButtonBox,
     QGraphicsView,
     QHeaderView,
+    QInputDialog,
     QLineEdit,
     QMenu,
+    QMessageBox,
     QPlainTextEdit,
     QTabBar,
+    QTableView,
     QWidget,
 )
 from shiboken6 import isValid
 
+from .canvas.hand import Hand
 from .driving import CTRL, LEFT, NO_KEYS
 
 Key = Qt.Key
-# These put another project in this one's place, and with it an empty undo history.
-LEAVING = ("new_project", "open", "close_project", "quit", "example", "start_")
+# These take away what there is to try.
+_RARE = ("closebutton", "floatbutton", "wizard_close")
 TEXTS = [
     *["", " ", "0", "1", "-1", "0.5", "-0,25", "3", "12", "1e9", "nan", "positive", "none"],
     *["=1+1", "A<b>&amp;", "Rain", "x" * 90],
+    *["2", "7", "50", "1000", "0.001", "0.99", "1e-300", "1e99", "-1e300", "inf", "Algae"],
 ]
 PASTES = ["0.5\t-1\n\t0.2\n", "\tA\tB\nA\t0\t1\nB\t-0.5\t0\n", "a,b\n1,2\n3,5\n", '"', "positive"]
 KEYS = [
@@ -49,18 +54,24 @@ WEIGHTS = {
 }
 
 
-def leaves(part):
-    return part.objectName().startswith(LEAVING)
+def _usable(widget):
+    return isValid(widget) and widget.isVisible() and widget.isEnabled()
+
+
+def _question():
+    modal = QApplication.activeModalWidget()
+    return modal if isinstance(modal, QMessageBox | QInputDialog) else None
 
 
 class Monkey:
     def __init__(self, window, seed):
         self.window, self.random = window, random.Random(seed)
-        self.trail = deque(maxlen=12)
+        self.trail = deque(maxlen=14)
         self.counts = Counter()
-        self._acting = False
-        # A question blocks inside the action that raised it, so it is answered from a timer.
-        self._answerer = QTimer(interval=10)
+        #: The part of the window, such as a wizard, that gets most of the attention.
+        self.interest = None
+        # A question blocks whatever raised it, so it is answered from a timer.
+        self._answerer = QTimer(interval=1)
         self._answerer.timeout.connect(self._answer)
         self._answerer.start()
 
@@ -68,67 +79,70 @@ class Monkey:
         self._answerer.stop()
 
     def act(self):
-        self._acting = True
+        while _question():
+            self._answer()
         popup, modal = QApplication.activePopupWidget(), QApplication.activeModalWidget()
         if popup:
             self._use_popup(popup)
-        elif not modal and self.random.random() < 0.14:
+        elif modal:
+            self._use(modal)
+        elif self.interest and _usable(self.interest) and self.random.random() < 0.8:
+            self._use(self.interest)
+        elif self.random.random() < 0.16:
             self._command()
         else:
-            self._use(modal or self._top_level())
-        self._acting = False
+            self._use(self._top_level())
         QApplication.processEvents()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def _note(self, kind, detail):
         self.counts[kind] += 1
         self.trail.append(f"{kind}: {detail}")
 
     def _answer(self):
-        modal = QApplication.activeModalWidget()
-        if self._acting and modal and modal.objectName() != "progress_dialog":
-            for field in modal.findChildren(QLineEdit):
+        if box := _question():
+            for field in box.findChildren(QLineEdit):
                 field.setText(self.random.choice(TEXTS))
-            buttons = [each for each in modal.findChildren(QAbstractButton) if each.isVisible()]
-            if buttons and self.random.random() < 0.9:
-                self.random.choice(buttons).click()
-            else:
-                modal.close()
+            answer = self.random.choice(box.findChild(QDialogButtonBox).buttons())
+            self.trail.append(f"answer: {answer.text()}")
+            answer.click()
 
     def _top_level(self):
-        others = [each for each in self.window.findChildren(QDialog) if each.isVisible()]
-        return self.random.choice(others) if others and self.random.random() < 0.8 else self.window
+        others = [each for each in self.window.findChildren(QWidget) if each.isWindow()]
+        others = [each for each in others if each.isVisible() and each.windowTitle()]
+        return self.random.choice(others) if others and self.random.random() < 0.6 else self.window
 
     def _command(self):
         actions = self.window.studio.actions
-        names = [name for name, each in actions.items() if each.isEnabled() and not leaves(each)]
-        often = [name for name in names if name.startswith(("workspace", "undo", "redo"))]
-        name = self.random.choice(often if self.random.random() < 0.35 else names)
+        names = [name for name, each in actions.items() if each.isEnabled()]
+        often = [name for name in names if name in ("undo", "redo", "delete", "run")]
+        name = self.random.choice(often if often and self.random.random() < 0.3 else names)
         self._note("command", name)
         actions[name].trigger()
 
     def _use_popup(self, popup):
-        if isinstance(popup, QMenu):
-            usable = [a for a in popup.actions() if a.isEnabled() and a.text() and not leaves(a)]
-            if usable:
-                action = self.random.choice(usable)
-                self._note("menu", action.text())
-                QTest.mouseClick(popup, LEFT, NO_KEYS, popup.actionGeometry(action).center())
-                return
-        popup.close()
+        usable = [each for each in popup.actions() if each.isEnabled() and each.text()]
+        if isinstance(popup, QMenu) and usable:
+            action = self.random.choice(usable)
+            self._note("menu", action.text())
+            QTest.mouseClick(popup, LEFT, NO_KEYS, popup.actionGeometry(action).center())
+        elif not isinstance(popup, QMenu) and self.random.random() < 0.6:
+            self._use(popup)
+        else:
+            self._note("dismiss", type(popup).__name__)
+            popup.close()
 
-    def _use(self, top):
+    def _use(self, part):
+        top = part.window()
         top.activateWindow()
         choices = [
             (widget, weight)
-            for widget in top.findChildren(QWidget)
-            if widget.isVisible() and widget.isEnabled() and widget.window() is top
-            for weight in [next((w for kind, w in WEIGHTS.items() if isinstance(widget, kind)), 0)]
-            if weight
-            and not isinstance(widget, QHeaderView)
-            and not widget.objectName().startswith("qt_dockwidget")
-            and not leaves(widget)
-            and not (hasattr(widget, "defaultAction") and leaves(widget.defaultAction() or widget))
+            for kind, weight in WEIGHTS.items()
+            for widget in part.findChildren(kind)
+            if _usable(widget) and widget.window() is top
         ]
+        choices = [(w, 0.1 if w.objectName().endswith(_RARE) else n) for w, n in choices]
+        choices = [(w, 1 if isinstance(w, QHeaderView) else n) for w, n in choices]
         if not choices or (top is not self.window and self.random.random() < 0.02):
             self._note("close", top.objectName())
             if top is not self.window:
@@ -136,7 +150,7 @@ class Monkey:
             return
         primary = [widget for widget, _ in choices if widget.property("primary")]
         (widget,) = self.random.choices(*zip(*choices, strict=True))
-        if primary and self.random.random() < (0.05 if top is self.window else 0.25):
+        if primary and self.random.random() < (0.03 if part is self.window else 0.12):
             widget = self.random.choice(primary)  # or no wizard would reach its last page
         self._note(type(widget).__name__, widget.objectName() or widget.accessibleName())
         self._handle(widget)
@@ -156,7 +170,7 @@ class Monkey:
             tab = widget.tabRect(self.random.randrange(max(widget.count(), 1)))
             QTest.mouseClick(widget, LEFT, NO_KEYS, tab.center())
         elif isinstance(widget, QAbstractSlider):
-            self._drag(widget)
+            self._drag(widget, self._point(widget))
         else:
             self._use_view(widget)
 
@@ -164,13 +178,23 @@ class Monkey:
         surface, draw = view.viewport(), self.random.random()
         view.setFocus()
         at = self._point(surface)
-        if isinstance(view, QAbstractItemView) and (rows := view.model().rowCount()):
+        if (
+            isinstance(view, QTableView)
+            and self.random.random() < 0.9
+            and (rows := view.model().rowCount())
+        ):
             index = view.model().index(self.random.randrange(min(rows, 8)), 0)
             at.setY(view.visualRect(index).center().y())
-        if draw < 0.3:
+        elif view.objectName() == "canvas" and self.random.random() < 0.7:
+            at = self._on_the_map(Hand(view)) or at
+        if draw < 0.06:
+            QTest.mouseMove(surface, at)
+            tip = QHelpEvent(QEvent.Type.ToolTip, at, surface.mapToGlobal(at))
+            QApplication.sendEvent(surface, tip)
+        elif draw < 0.3:
             QTest.mouseClick(surface, LEFT, self.random.choice([NO_KEYS, NO_KEYS, CTRL]), at)
         elif draw < 0.5:
-            self._drag(surface)
+            self._drag(surface, at)
         elif draw < 0.7:
             QTest.mouseClick(surface, LEFT, NO_KEYS, at)
             if isValid(surface):
@@ -194,11 +218,23 @@ class Monkey:
             reason = QContextMenuEvent.Reason.Mouse
             QApplication.sendEvent(surface, QContextMenuEvent(reason, at, surface.mapToGlobal(at)))
 
+    def _on_the_map(self, hand):
+        """A card, its rim or a link, which a point at random would seldom hit."""
+        drawn = hand.map
+        if hand.view.waiting or not drawn.concepts:
+            return None
+        if drawn.links and self.random.random() < 0.3:
+            ends = self.random.choice(drawn.links).key
+            at = hand.link(*(drawn.concept(end).name for end in ends))
+        else:
+            at = self.random.choice([hand.card, hand.rim])(self.random.choice(drawn.names))
+        return at if hand.port.rect().contains(at) else None
+
     def _point(self, widget):
         return QPoint(*(self.random.randint(1, max(side, 1)) for side in widget.size().toTuple()))
 
-    def _drag(self, widget):
-        QTest.mousePress(widget, LEFT, NO_KEYS, at := self._point(widget))
+    def _drag(self, widget, at):
+        QTest.mousePress(widget, LEFT, NO_KEYS, at)
         for _ in range(2):
             QApplication.processEvents()
             if isValid(widget):

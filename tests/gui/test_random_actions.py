@@ -1,34 +1,52 @@
+"""Random use of the real window. FCMSTUDIO_ACTIONS and FCMSTUDIO_SEED set a long run."""
+
 import gc
+import itertools
 import logging
 import os
 import shutil
+import time
+import traceback
+from collections import Counter
 
-from PySide6.QtCore import QEvent
+import pytest
+from PySide6.QtCore import qInstallMessageHandler
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QApplication, QCompleter, QDialog, QFileDialog, QWidget
+from PySide6.QtWidgets import QApplication, QCompleter, QDialog, QFileDialog, QMenu, QWidget
 
 import fcmstudio as fs
-from fcmstudio.gui import dialogs
+from fcmstudio.gui.jobs import runner
+from fcmstudio.gui.plots import Plot
+from fcmstudio.gui.shell.workspaces import WORKSPACES
+from fcmstudio.gui.wizards.frame.wizard import Wizard
 from tests.conftest import DATA
-from tests.maps import farm
+from tests.projects import FORMAT_1
 
-from .driving import settle
+from .driving import named, settle, wait_until
 from .monkey import Monkey
 
-ACTIONS = int(os.environ.get("FCMSTUDIO_ACTIONS", 400))
+ACTIONS = int(os.environ.get("FCMSTUDIO_ACTIONS", 0))
 SEED = int(os.environ.get("FCMSTUDIO_SEED", 0))
+WIZARDS = ["train_anfis", "train_mpfcm", "train_choquet", "learn_hebbian", "learn_series"]
+ERRANDS = [
+    *(f"workspace_{name}" for name in WORKSPACES),
+    *["import_with_preview", "type_measure", *WIZARDS],
+]
 
 
-def answer_file_dialogs(monkeypatch, monkey, folder):
+def answer_file_dialogs(monkeypatch, random, folder):
     """They pick among our small files, good and bad, and whatever has been saved so far."""
     shutil.copytree(DATA / "awkward", folder)
+    rows = (f"{n % 7 / 7},{n % 5 or ''},{n % 3},{'ab'[n % 2]}\n" for n in range(40))
+    (folder / "rows.csv").write_text("Rain,Algae,Fish,Kind\n" + "".join(rows))
+    (folder / "survey.csv").write_text(",Rain,Birds\nRain,,positive\nBirds,negative,\n")
+    numbers, favourites = itertools.count(), [folder / "rows.csv", folder / "survey.csv"]
 
-    def any_file(*_):
-        return str(monkey.random.choice(sorted(folder.glob("[!.]*"))))
+    def any_file():
+        return str(random.choice([*sorted(folder.glob("[!.]*")), *favourites * 5]))
 
     def new_file(parent, title, suggestion, kinds):
-        name = folder / f"saved {sum(monkey.counts.values())}"
-        return str(name), monkey.random.choice(kinds.split(";;"))
+        return str(folder / f"saved {next(numbers) % 10}"), random.choice(kinds.split(";;"))
 
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (any_file(), ""))
     monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([any_file()], ""))
@@ -37,50 +55,148 @@ def answer_file_dialogs(monkeypatch, monkey, folder):
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda _: True)
 
 
-def close_everything_else(window):
-    while others := [
-        w for w in QApplication.topLevelWidgets() if w.isVisible() and w is not window
-    ]:
-        others[0].close()
-    window.studio.cancel_jobs()
-    settle()
-    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+class Tour(logging.Handler):
+    """Takes the monkey from one part of the window to the next, and notes each fault once."""
+
+    def __init__(self, window, start):
+        super().__init__(logging.ERROR)
+        self.window, self.studio, self.start = window, window.studio, start
+        self.monkey = Monkey(window, SEED)
+        self.random = self.monkey.random
+        self.faults, self.seen = {}, Counter()
+
+    def emit(self, record):
+        self.note_error(*record.exc_info)
+
+    def note_error(self, kind, error, trace):
+        self.note((kind, str(traceback.extract_tb(trace)[-1:])), traceback.format_exception(error))
+
+    def note_warning(self, kind, context, message):
+        if not message.startswith("This plugin does not support"):
+            self.note(message[:40], [*traceback.format_stack(limit=8), message, "\n"])
+
+    def note(self, key, lines):
+        if key not in self.faults:
+            self.faults[key] = "".join(lines) + "after " + "; ".join(self.monkey.trail)
+            print(self.faults[key], end="\n\n", flush=True)  # in case a crash follows
+
+    def go(self, actions, each):
+        for number in range(0, actions, each):
+            lap, place = divmod(number // each, len(ERRANDS))
+            self.begin(ERRANDS[place], lap)
+            for _ in range(min(each, actions - number)):
+                self.monkey.act()
+                # A long run also acts while jobs are under way, which no seed can repeat.
+                if not ACTIONS or self.random.random() < 0.6:
+                    self.wait(0.3 if ACTIONS else 3)
+                self.look()
+
+    def begin(self, errand, lap):
+        """The first lap starts each wizard at its results, and later ones at any step."""
+        document = self.studio.document
+        if not lap or self.random.random() < 0.7:
+            self.tidy()
+        if not lap or self.random.random() < 0.4:
+            shown = self.random.choice(self.start.entries) if lap else self.start.entries[0]
+            document.apply("Bring back what was deleted", self.start, show=shown.id)
+        if QApplication.activeModalWidget() or QApplication.activePopupWidget():
+            return
+        self.studio.trigger(errand)
+        self.wait(60 if not lap else 1)
+        self.look()
+        wizards = [each for each in self.window.findChildren(Wizard) if each.isVisible()]
+        self.monkey.interest = wizard = wizards[-1] if wizards and errand in WIZARDS else None
+        for slowly in self.window.findChildren(QWidget, "learn_slowly"):
+            slowly.setChecked(lap % 3 == 1)
+        for _ in range(0 if wizard is None else self.random.randrange(7) if lap else 5):
+            if wizard.step.title != "Results":
+                named(wizard, "wizard_next").click()
+                self.wait(60 if not lap else 1)
+                self.look()
+
+    def wait(self, seconds):
+        deadline = time.monotonic() + seconds
+        for _ in range(2):
+            wait_until(lambda: runner().idle or time.monotonic() > deadline, seconds + 60)
+
+    def look(self):
+        self.seen[f"workspace_{self.window.workspaces.current}"] += 1
+        for part in self.window.findChildren(Wizard):
+            if part.isVisible():
+                self.seen[f"{part.objectName()} {part.step.title}"] += 1
+        self.seen.update(w.objectName() for w in self.window.findChildren(QDialog) if w.isVisible())
+
+    def tidy(self):
+        self.studio.cancel_jobs()
+        for wizard in self.window.findChildren(Wizard):
+            wizard.close_without_asking()
+        for other in QApplication.topLevelWidgets():
+            if other.isVisible() and other is not self.window:
+                other.close()
+        self.studio.trigger("reset_layout")
+        settle()
 
 
-def test_random_actions_break_nothing_and_undo_to_the_start(
-    window, studio, monkeypatch, tmp_path, caplog
-):
-    scenario = fs.Scenario("Dry", hold={"Rain": 0.1})
-    start = fs.Project().with_maps([fs.MapEntry(farm()).with_scenario(scenario), farm()])
+@pytest.fixture
+def start(request):
+    """Every kind of content. Odd seeds add a large real map."""
+    project = fs.load_project(FORMAT_1)
+    if SEED % 2:
+        large = fs.read_entries(request.getfixturevalue("shared") / "maps" / "mm_kattegat.mmp")
+        project = project.with_maps(large)
+        project = project.replace(entries=(project.entries[-1], *project.entries[:-1]))
+    return project
+
+
+@pytest.fixture
+def tour(window, studio, start, monkeypatch, tmp_path):
     studio.document.reset(start)
-    errors, monkey = [], Monkey(window, SEED)
-    answer_file_dialogs(monkeypatch, monkey, tmp_path / "files")
-    monkeypatch.setattr("sys.excepthook", lambda _, error, __: errors.append(error))
-    outsiders = set(QApplication.topLevelWidgets())
-    try:
-        for number in range(ACTIONS):
-            monkey.act()
-            errors += [each.exc_info[1] for each in caplog.records if each.levelno >= logging.ERROR]
-            if errors:
-                errors[0].add_note(f"at action {number}, after:\n" + "\n".join(monkey.trail))
-                raise errors[0]
-    finally:
-        monkey.stop()
-        monkeypatch.setattr(dialogs, "ask", lambda parent, question, detail, answers: answers[-1])
-        close_everything_else(window)
-
-    edits = studio.document.undo_stack.index()
-    print(f"{edits} edits, {len(window.findChildren(QWidget))} widgets, {dict(monkey.counts)}")
-    assert edits > ACTIONS / 100
-    fs.save_project(studio.document.project, tmp_path / "end.fcmproj")
-    assert fs.load_project(tmp_path / "end.fcmproj") == studio.document.project
-    studio.document.undo_stack.setIndex(0)
     settle()
-    assert studio.document.project == start
-    assert not errors
-    assert len(window.findChildren(QDialog)) <= 1  # Help is kept for its next use
-    gc.collect()
-    outsiders |= {completer.popup() for completer in window.findChildren(QCompleter)}
-    strays = [w for w in QApplication.topLevelWidgets() if not w.parent() and w not in outsiders]
-    assert not [(w, w.objectName(), w.children()) for w in strays]
+    tour = Tour(window, studio.document.project)
+    answer_file_dialogs(monkeypatch, tour.random, tmp_path / "files")
+    monkeypatch.setattr("sys.excepthook", tour.note_error)
+    monkeypatch.setattr(logging.getLogger("fcmstudio"), "handlers", [tour])
+    usual_handler = qInstallMessageHandler(tour.note_warning)
+    studio.actions["quit"].setEnabled(False)
+    yield tour
+    tour.tidy()
+    tour.monkey.stop()
     studio.trigger("theme_light")
+    qInstallMessageHandler(usual_handler)
+
+
+def leaked(window, outsiders):
+    """Windows that nothing owns, and dialogs and menus that should have gone when they closed."""
+    gc.collect()
+    kept = {completer.popup() for completer in window.findChildren(QCompleter)} | outsiders
+    strays = [w for w in QApplication.topLevelWidgets() if not w.parent() and w not in kept]
+    blank = [each for each in strays if type(each) is QWidget and not each.children()]
+    kept.update(blank[: 2 * len(window.findChildren(Plot))])  # Qt keeps these for its layouts
+    closed = [each for kind in (Wizard, QDialog, QMenu) for each in window.findChildren(kind)]
+    return [w for w in strays + closed if w not in kept and w.objectName() != "help_window"]
+
+
+def test_random_actions_break_nothing_and_undo_to_the_start(window, studio, tour, tmp_path):
+    document, outsiders = studio.document, set(QApplication.topLevelWidgets())
+    actions = ACTIONS or 20 * len(ERRANDS)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(window.files, "may_close", lambda: False)  # which would end the history
+        tour.go(actions, 60 if ACTIONS else 20)
+        tour.tidy()
+    end, edits = document.project, document.undo_stack.index()
+    fs.save_project(end, tmp_path / "end.fcmproj")
+    assert fs.load_project(tmp_path / "end.fcmproj") == end
+    document.undo_stack.setIndex(0)
+    settle()
+    assert document.project == tour.start
+    document.undo_stack.setIndex(edits)
+    settle()
+    assert document.project == end
+
+    tour.go(actions // 10, 30)  # now free to open and close projects
+    tour.tidy()
+    print(f"{edits} edits, {len(window.findChildren(QWidget))} widgets, seen {dict(tour.seen)}")
+    assert not list(tour.faults.values())
+    assert not leaked(window, outsiders)
+    results = {f"wizard_{name.partition('_')[2]} Results" for name in WIZARDS}
+    assert tour.seen.keys() >= {*ERRANDS[: len(WORKSPACES)], "import_preview", *results}
