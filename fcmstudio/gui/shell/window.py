@@ -15,6 +15,7 @@ from .files import Files
 from .map_switcher import MapSwitcher
 from .menus import Menus
 from .start_page import StartPage
+from .tab_order import move_focus
 from .workspaces import PRESENT, WORKSPACES, Workspaces
 
 _LARGE_TYPE = 1.5
@@ -135,6 +136,9 @@ class MainWindow(QMainWindow):
         self.setWindowState(full if presenting else self._state_before_presenting)
         self.studio.presenting = presenting
         self.studio.presenting_changed.emit()
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        return move_focus(self, forwards) or super().focusNextPrevChild(forwards)
 
     def createPopupMenu(self) -> QMenu:
         menu = QMenu(self)
