@@ -1,5 +1,7 @@
 """The centre page: the canvas under its bar."""
 
+from PySide6.QtCore import QEvent
+
 from ...engine.maps import CognitiveMap
 from ...engine.maps.layout import lay_out
 from ..change import Change
@@ -16,6 +18,7 @@ class CanvasPage(Pane):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
         self.view = CanvasView(studio)
+        self._left_fitted = True
         self.bar = CanvasBar(self.view)
         job_bars = JobBar(self.job), JobBar(self.view.placing, lambda: self.view.sync(again=True))
         for job_bar in job_bars:
@@ -23,6 +26,13 @@ class CanvasPage(Pane):
         self.setLayout(column(self.bar, *job_bars, (self.view, 1), spacing=0))
         self.setFocusProxy(self.view)
         studio.presenting_changed.connect(self._present)
+
+    def changeEvent(self, event: QEvent) -> None:
+        """Moved between its tab and the room below: a whole map that was left is found whole."""
+        if event.type() == QEvent.Type.ParentChange:
+            leaving = self.view.fitted
+            self.view.fitted |= self._left_fitted
+            self._left_fitted = leaving
 
     def _present(self) -> None:
         presenting = self.studio.presenting

@@ -41,6 +41,7 @@ class Sheet(MapViewer):
         self.document.replaced.connect(self._forget_cameras)
         self.selection.changed.connect(self._on_selection)
         studio.overlays.changed.connect(self._on_overlay)
+        studio.revealed.connect(self._on_reveal)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -95,6 +96,10 @@ class Sheet(MapViewer):
     def _on_overlay(self) -> None:
         if self.isVisible():
             self.set_overlay(self.studio.overlays.current)
+
+    def _on_reveal(self, kind: str, key: LinkKey) -> None:
+        if kind == "link" and self.isVisible():
+            self.reveal(key)
 
     def reveal(self, ids: Iterable[int]) -> None:
         """Bring concepts into sight, moving the view only if they cannot be read as it is."""

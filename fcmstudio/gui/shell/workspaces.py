@@ -142,8 +142,10 @@ class Workspaces(QObject):
                 dock.show()
                 self._window.resizeDocks([dock], [place.size], _across(place.area))
             dock.raise_()
-        else:
-            self.centre.setCurrentWidget(self._pages[name])
+        elif (page := self._pages[name]) is not self.centre.currentWidget():
+            self.centre.setCurrentWidget(page)
+            if name == CANVAS.name:
+                page.setFocus()
 
     def remember(self) -> None:
         if self.current in WORKSPACES and self._window.isVisible():

@@ -1,10 +1,14 @@
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QPushButton
 
 from tests.gui.canvas.hand import Hand, lake
-from tests.gui.driving import click, load, named, settle
+from tests.gui.driving import click, load, named
 from tests.gui.wizards.driving import open_tab
+
+
+def add_expert(window):
+    buttons = window.findChildren(QPushButton)
+    click(next(each for each in buttons if each.isVisible() and each.text() == "Add expert"))
 
 
 def whole_map_shows(canvas):
@@ -15,15 +19,14 @@ def whole_map_shows(canvas):
 def test_the_canvas_shows_below_the_opinions_and_picks_their_row(window, studio):
     load(studio, lake())
     canvas = named(window, "canvas")
-    Hand(canvas).view.pan_by(QPoint(0, 40).toPointF())
+    canvas.pan_by(QPoint(0, 40).toPointF())
     click(named(window, "switch_experts"))
     assert not named(window, "canvas_below").isVisible()
     open_tab(window, "Opinions", "pages")
     assert canvas.isVisible()
     assert whole_map_shows(canvas)
 
-    QTest.mouseClick(named(window, "add_expert"), Qt.MouseButton.LeftButton)
-    settle()
+    add_expert(window)
     grid = named(window, "vote_grid")
     assert QApplication.focusWidget() is grid
     click(canvas.viewport(), Hand(canvas).link("Fish", "Anglers"))
@@ -51,3 +54,15 @@ def test_switching_workspace_leaves_the_focus_on_the_page(window, studio):
     assert window.workspaces.centre.isAncestorOf(QApplication.focusWidget())
     click(named(window, "switch_analyse"))
     assert QApplication.focusWidget() is named(window, "canvas")
+
+
+def test_the_canvas_below_closes_in_on_a_link_of_a_wide_map_and_returns_whole(window, studio):
+    load(studio, lake().with_positions({3: (4000, 2500)}))
+    click(named(window, "switch_experts"))
+    open_tab(window, "Opinions", "pages")
+    add_expert(window)
+    canvas = named(window, "canvas")
+    assert studio.selection.links == {(0, 1)}
+    assert canvas.zoom > 0.5
+    open_tab(window, "Canvas", "pages")
+    assert whole_map_shows(canvas)

@@ -156,6 +156,7 @@ class Desk(QObject):
         if link[0] in ids and link[1] in ids:
             self.link = link
             self._studio.selection.select(links=[link])
+            self._studio.reveal("link", link)
             self.moved.emit()
 
     def take_one_of(self, links: list[LinkKey]) -> None:

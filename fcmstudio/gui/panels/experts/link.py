@@ -32,7 +32,7 @@ def link_chart(title: str, explained: LinkExplanation, scale: Scale, is_mean: bo
         )
     top = min(1.0, 1.2 * float(explained.combined[1].max())) or 1
     axes = Axis("Weight", low=-1, high=1), Axis("Membership × share", low=0, high=top)
-    return Chart(title, *axes, marks, empty="No answer counts yet.")
+    return Chart(title, *axes, marks, empty="No answers to combine yet.")
 
 
 class LinkPane(DeskPane):

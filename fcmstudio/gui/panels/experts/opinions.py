@@ -23,6 +23,7 @@ from .vote_grid import VoteGrid
 
 _VIEWS = {"links": "Link by link", "pairs": "All pairs of concepts", "matrix": "One expert's grid"}
 _MOST_PAIRED = 200
+_ROOM_PER_EXPERT = 130
 #: More cells than this are filled in a job.
 _MOST_AT_ONCE = 15_000
 
@@ -164,7 +165,8 @@ class OpinionsPane(DeskPane):
         rows = _link_names(panel.names, cells.tobytes()) if owner is None else panel.names
         columns = panel.expert_names if owner is None else panel.names
         self.grid.show_matrix(rows, columns, cell, self._edit, self.terms.answers)
-        self.grid.fit(rows, self.terms.answers, 300 if owner is None else 180)
+        room = max(300, self.width() - _ROOM_PER_EXPERT * len(columns))
+        self.grid.fit(rows, self.terms.answers, room if owner is None else 180)
 
     def show_place(self) -> None:
         if self.shown is None or self._state.is_empty:
