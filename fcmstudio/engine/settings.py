@@ -91,13 +91,21 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def in_effect(self) -> list[tuple[str, str]]:
         """The label and value, in words, of each setting that applies."""
         described = []
-        for name, _, _, setting in fields(type(self)):
-            if setting.applies is None or setting.applies(self):
-                value = getattr(self, name)
-                words = setting.choices or {True: "yes", False: "no"}
-                in_words = setting.choices is not None or isinstance(value, bool)
-                described.append((setting.label, words[value] if in_words else str(value)))
+        for field in fields(type(self)):
+            if field.setting.applies is None or field.setting.applies(self):
+                described.append((field.setting.label, _in_words(field, getattr(self, field.name))))
         return described
+
+
+def _in_words(field: Field, value: Any) -> str:
+    if field.setting.choices is not None:
+        return field.setting.choices[value]
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, tuple):
+        joint = " to " if field.kind == tuple[float, float] else ", "
+        return joint.join(_in_words(field, each) for each in value)
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
 
 @cache

@@ -30,9 +30,8 @@ def suggested_dynamics(measured: Floats, own: Dynamics) -> tuple[Dynamics, str]:
         return own, ""
     # At slope 1, a strong link between scaled columns often needs a weight beyond 1.
     return Dynamics(activation="tanh", slope=1.5), (
-        "These values are not concept values under the map's own settings, "
-        "so tanh is suggested: "
-        "around each mean it lets a concept carry its value over."
+        "The map's own activation cannot give these values, so tanh is suggested. "
+        "Columns in real units are scaled around their means to fit it."
     )
 
 

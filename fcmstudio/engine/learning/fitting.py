@@ -48,6 +48,10 @@ class WeightFit:
         self._sent, self._gaps = np.empty(shape), np.empty(shape, dtype=bool)
         # These two are read a concept at a time.
         self._totals, self._gains = np.empty(shape, order="F"), np.empty(shape, order="F")
+        for concept in range(len(low)):
+            # Memory is paid for when first written, and a chunk of rows would touch it all.
+            monitor.check()
+            self._totals[:, concept] = self._gains[:, concept] = 0
         self._linearise(None, monitor)
         self._gapped = self._gaps.any(axis=0)
         self._doubled = 2.0 if dynamics.rule == "rescale" else 1.0

@@ -125,7 +125,9 @@ class HebbianResult:
         pairs = zip(self.before.links, self.map.links, strict=False)
         changed = sum(old.weight != learned.weight for old, learned in pairs)
         epochs = count(len(self.updates), "epoch")
-        return f"{count(changed, 'link')} changed and {new:,} added in {epochs}"
+        if changed and new:
+            return f"{count(changed, 'link')} changed and {new:,} added in {epochs}"
+        return f"{count(changed or new, 'link')} {'added' if new else 'changed'} in {epochs}"
 
 
 def train_hebbian(

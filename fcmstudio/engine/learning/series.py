@@ -115,11 +115,11 @@ class LearnedMap:
         if self.determined is None:
             return f"{links}, without intervals"
         unsure = np.count_nonzero(~self.determined)
-        return (
-            f"{links}; the data cannot determine {unsure:,}"
-            if unsure
-            else f"{links}, all determined"
-        )
+        if unsure == len(self.map.links) > 1:
+            return f"{links}, none of which the data can determine"
+        if unsure:
+            return f"{links}; the data cannot determine {unsure:,} of them"
+        return f"{links}, all determined"
 
 
 def learn_map(
@@ -142,8 +142,9 @@ def learn_map(
     chosen = SeriesSettings().replace(**settings)
     check_invertible(dynamics)
     blank = _blank_map(name_list(names), prior, external)
-    steps = _steps(runs, blank.names)
+    steps = _steps(runs, blank.names, monitor)
     fitted = max(1, round((1 - chosen.test_share) * len(steps.arrivals)))
+    monitor.check()
     scaling = _scaling(steps, fitted, blank.names, dynamics, chosen.scale)
     still = _never_move(steps, fitted, monitor) & ~blank.external
     if scaling.changes_values:
@@ -193,6 +194,7 @@ def learn_map(
     result = blank.replace(concepts=concepts, links=tuple(learned))
     later = steps.arrivals[fitted:]
     forecasts = forecast(result, dynamics, steps, later, scaling, monitor) if len(later) else None
+    monitor.check()
     remarks = _notes(blank, prior, fit, fitted, still, scaling, determined, forecasts)
     return LearnedMap(
         result,
@@ -224,10 +226,13 @@ def _blank_map(
     return blank.with_external([*named, *(each.name for each in concepts if each.external)])
 
 
-def _steps(runs: Iterable[ArrayLike], names: Sequence[str]) -> Steps:
+def _steps(runs: Iterable[ArrayLike], names: Sequence[str], monitor: Monitor) -> Steps:
     if getattr(runs, "ndim", None) == 2:
         runs = [cast(ArrayLike, runs)]
-    arrays = [rows_with_gaps(run, f"Run {number:,}", names) for number, run in enumerate(runs, 1)]
+    arrays = []
+    for number, run in enumerate(runs, 1):
+        monitor.check()
+        arrays.append(rows_with_gaps(run, f"Run {number:,}", names))
     lengths = np.array([len(run) for run in arrays], dtype=np.intp)
     if not (lengths > 1).any():
         raise InvalidValueError(

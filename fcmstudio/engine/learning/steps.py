@@ -10,6 +10,7 @@ from ..maps import CognitiveMap, Dynamics
 from ..maps.elements import LARGEST_VALUE
 from ..maps.simulation import held_concepts
 from ..maps.stepper import Conditions, Stepper
+from ..models.moments import row_chunks
 from ..monitor import Monitor
 from .scaling import Scaling, column_summary
 
@@ -170,12 +171,13 @@ def forecast(
     for together in np.split(rows[by_depth], np.flatnonzero(np.diff(depths[by_depth])) + 1):
         monitor.check()
         free[together - first] = step(free[together - first - 1], together)
-    series = (
-        steps.values[rows],
-        step(filled[rows - 1], rows),
-        free[rows - first],
-        filled[rows - 1],
-        filled[starts],
-    )
-    actual, one_step, free_run, last, start = map(scaling.to_units, series)
+
+    def in_units(values: Floats) -> Floats:
+        monitor.check()
+        return scaling.to_units(values)
+
+    actual, free_run = in_units(steps.values[rows]), in_units(free[rows - first])
+    chunks = (rows[chunk] for chunk in row_chunks(*actual.shape))
+    one_step = np.vstack([in_units(step(filled[some - 1], some)) for some in chunks])
+    last, start = in_units(filled[rows - 1]), in_units(filled[starts])
     return Forecast(rows, actual, one_step, free_run, last, start, ~held[:, 0], scaling.unit)

@@ -25,6 +25,8 @@ class Timeline(NamedTuple):
     names: tuple[str, ...]
     runs: list[Floats]
     notes: tuple[str, ...]
+    #: The table's row for each row of the runs laid end to end; -1 for a skipped step.
+    rows: Ints
 
 
 def timeline(
@@ -78,7 +80,10 @@ def timeline(
         notes.append(f"{subject} skips {count(length - len(rows), 'step')}; these count as gaps.")
     values = np.full((length, len(names)), np.nan)
     values[places] = gathered(columns, rows, monitor)
-    return Timeline(names, np.split(values, places[1:][np.diff(runs[rows]) != 0]), tuple(notes))
+    origins = np.full(length, -1)
+    origins[places] = rows
+    starts = places[1:][np.diff(runs[rows]) != 0]
+    return Timeline(names, np.split(values, starts), tuple(notes), origins)
 
 
 def _blanks(column: NDArray[Any]) -> NDArray[np.bool_]:

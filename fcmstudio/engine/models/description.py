@@ -103,7 +103,8 @@ def describe(model: TrainedModel) -> list[tuple[str, str]]:
         ("Training time", f"{model.seconds:,.2f} s" + (", stopped early" if model.stopped else "")),
     ]
     settings = [(label, _shortened(value)) for label, value in model.settings.in_effect()]
-    return lines + facts + settings
+    # What was learned outranks a setting of the same name, which may only say "auto".
+    return lines + facts + [each for each in settings if each[0] not in dict(facts)]
 
 
 def _shortened(value: str) -> str:

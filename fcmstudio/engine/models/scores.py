@@ -95,16 +95,22 @@ def baseline(training: Part, classify: bool, monitor: Monitor) -> Callable[[Floa
     return predict
 
 
+def logistic_regression() -> Any:
+    """A new, unfitted baseline for classes. The first call loads scikit-learn."""
+    from sklearn.linear_model import LogisticRegression
+
+    return LogisticRegression(max_iter=200)
+
+
 def _logistic(scaling: tuple[Floats, Floats], X: Floats, y: NDArray[Any]) -> tuple[Floats, Floats]:
     from sklearn.exceptions import ConvergenceWarning
-    from sklearn.linear_model import LogisticRegression
 
     used = split_rows(len(X), min(1, _MOST_LOGISTIC_VALUES / X.size), 0, y)[0]
     scaled = (X[used] - scaling[0]) / scaling[1]
     spread = scaled.std(axis=0)
     spread[spread == 0] = 1
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        fitted = LogisticRegression(max_iter=200).fit(scaled / spread, y[used])
+        fitted = logistic_regression().fit(scaled / spread, y[used])
     slopes, offsets = fitted.coef_.T / spread[:, None], fitted.intercept_
     if len(offsets) == 1:
         return slopes * [0, 1], offsets * [0, 1]

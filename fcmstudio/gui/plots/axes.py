@@ -52,13 +52,19 @@ class ChartAxis(pg.AxisItem):  # type: ignore[misc]
             every = max(1, math.ceil((high - low) * (line - 2) / max(length, 1)))
             places = range(max(0, math.ceil(low)), min(len(axis.categories), math.floor(high) + 1))
             return [(at, " ".join(axis.categories[at].split())) for at in places if at % every == 0]
-        wanted = (high - low) / max(length / (line * (2.6 if self._vertical else 4.6)), 2)
+        room = line * (2.6 if self._vertical else 4.6)
+        if axis.text and not self._vertical:
+            some = (axis.text(round(low + (high - low) * tenths / 10)) for tenths in range(11))
+            room = max(room, 1.6 * max(map(QFontMetricsF(self._font).horizontalAdvance, some)))
+        wanted = (high - low) / max(length / room, 2)
         decade = 10.0 ** math.floor(math.log10(wanted))
         spacing = next(decade * each for each in (1, 2, 5, 10) if decade * each >= wanted * 0.8)
         if axis.whole or (axis.log and high - low > 2):
             spacing = max(spacing, 1)
         steps = range(math.ceil(low / spacing), math.floor(high / spacing) + 1)
         values = [step * spacing for step in steps]
+        if axis.text:
+            return [(value, axis.text(round(value))) for value in values]
         if axis.log:
             texts = self.logTickStrings(values, 1, spacing)
             texts = [

@@ -23,6 +23,8 @@ class Axis:
     log: bool = False
     #: Whether ticks fall only on whole numbers.
     whole: bool = False
+    #: With ``whole``: what to write for a position, such as its date.
+    text: Callable[[int], str] | None = None
     #: Names for the positions 0, 1, 2... On the vertical axis the first is at the top.
     categories: Sequence[str] | None = None
     #: What ``Plot.picked`` reports for each category.

@@ -98,7 +98,9 @@ class Legend:
 
     def _colour_scale(self, painter: QPainter, heat: HeatMap, area: QRectF, theme: Theme) -> None:
         low, high = heat_range(heat)
-        low_text, high_text = (formatted(end, "z.3g") for end in (low, high))
+        low_text, high_text = (
+            formatted(end, ",.0f" if 999 < abs(end) < 1e9 else "z.3g") for end in (low, high)
+        )
         low_text = f"{heat.name}:  {low_text}" if heat.name else low_text
         before, after = (self._metrics.horizontalAdvance(t) + 6 for t in (low_text, high_text))
         length = max(30.0, min(140.0, area.width() - before - after))

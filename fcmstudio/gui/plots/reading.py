@@ -25,6 +25,8 @@ class Reading(NamedTuple):
 def _shown(axis: Axis, value: float) -> Any:
     if axis.categories is not None and 0 <= value + 0.5 < len(axis.categories):
         return axis.categories[round(value)]
+    if axis.text and value.is_integer():
+        return axis.text(int(value))
     return int(value) if axis.whole and value.is_integer() else value
 
 

@@ -257,3 +257,37 @@ def test_a_reopened_model_asks_for_its_own_rows(window, studio, monkeypatch, tmp
 )
 def test_times_are_rough(seconds, words):
     assert duration(seconds) == words
+
+
+def test_the_next_wizard_starts_on_the_same_table_and_split(studio, monkeypatch, tmp_path):
+    trained(studio, monkeypatch, tmp_path / "plants.csv")
+    first = last_model(studio)
+    train(open_wizard(studio, "train_choquet"))
+    second = last_model(studio)
+    assert (second.kind, second.source, second.split) == ("choquet", first.source, first.split)
+
+
+def test_remarks_ids_and_constants_are_not_chosen(studio, monkeypatch, tmp_path):
+    lines = [f"{line},remark {at}" for at, line in enumerate(table_text().splitlines())]
+    wizard = open_wizard(studio, "train_anfis")
+    open_data(wizard, monkeypatch, tmp_path / "plants.csv", "\n".join(lines))
+    assert wizard.focusWidget() is named(wizard, "wizard_next")
+    go_on(wizard, "Columns")
+    click(named(wizard, "column_all"))
+    assert wizard.step.roles == ({"<b>Heat</b>", "Light"}, {"Growth"}, False)
+    assert cell_text(named(wizard, "column_roles"), 5, 3).startswith("Text: remark 1, ")
+
+
+def test_exported_predictions_keep_whole_numbers_whole(studio, monkeypatch, tmp_path):
+    trained(studio, monkeypatch, tmp_path / "plants.csv")
+    page = open_tab(named(studio.window, "model_page"), "Predict")
+    click(named(page, "predict_open"))
+    pick_file(monkeypatch, tmp_path / "out.csv")
+    click(named(page, "predict_export"))
+    assert (tmp_path / "out.csv").read_text().splitlines()[1].startswith("1,")
+
+
+def test_a_perfect_fit_shows_flat_residuals(studio):
+    wizard = open_wizard(studio, "train_choquet")
+    train(wizard)
+    assert named(wizard, "residual_plot").chart.y.high > 1e-4

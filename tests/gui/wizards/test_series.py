@@ -1,6 +1,7 @@
 import numpy as np
 
 import fcmstudio as fs
+from fcmstudio.gui.plots.reading import chart_data
 from tests.engine.learning.planted import noisy_runs, planted_map
 from tests.gui.driving import cell_text, choose, click, column_texts, load, named, type_in_cell
 from tests.gui.wizards.driving import go_on, open_data, open_tab, open_wizard, tick, train
@@ -43,6 +44,10 @@ def test_a_settled_run_is_marked_and_the_map_bounds_the_links(studio, monkeypatc
     type_in_cell(rules, 0, 0, "x")
     type_in_cell(rules, 1, 1, "0.25")
     train(wizard)
+    forecast = named(wizard, "forecast_plot").chart
+    assert forecast.x.label == "Day"
+    assert list(chart_data(forecast).rows)[-1][1] == str(days[-1])
+    assert not named(wizard, "forecast_plot").grab().isNull()
     assert "?" in studio.overlays.current.link_captions.values()
     open_tab(wizard, "Links")
     assert {"Undetermined", "Fixed"} <= set(column_texts(named(wizard, "series_links"), 5))

@@ -96,7 +96,7 @@ class SurfaceView(OutputView):
         for choice in (self._across, self._up):
             choice.setMinimumWidth(170)
         axes = form_layout(("Across", self._across)), form_layout(("Up", self._up))
-        top = row(*axes, self.output_choice, None, self._dots, spacing=12)
+        top = row(*((each, 1) for each in axes), self.output_choice, self._dots, spacing=12)
         body = row((self._plot, 1), self._held, spacing=12)
         self.setLayout(column(top, JobBar(self.job, self.invalidate), (body, 1), margin=8))
 

@@ -12,6 +12,7 @@ from ...widgets import TableData
 
 _MOST_POINTS = 1500
 _MOST_DOTS = 40
+_LEAST_RESIDUAL = 1e-3
 
 
 def loss_chart(curve: LossCurve) -> Chart:
@@ -45,14 +46,20 @@ def fit_charts(rows: SplitRows, outputs: Outputs, target: int) -> tuple[Chart, C
     ]
     fitted: list[Mark] = []
     residuals: list[Mark] = []
+    size = 6 if len(rows.training.X) < 200 else 4
     for title, colour, actual, predicted in parts:
         drawn = _worth_drawing(actual - predicted)
-        x, y, size = actual[drawn], predicted[drawn], 6 if len(drawn) < 200 else 4
+        x, y = actual[drawn], predicted[drawn]
         fitted.append(Points(x, y, name=title, colour=colour, size=size, opacity=0.55))
         residuals.append(Points(y, x - y, name=title, colour=colour, size=size, opacity=0.55))
     ends = [min(part[2].min() for part in parts), max(part[2].max() for part in parts)]
     fitted.append(Line(ends, ends, name="Perfect", colour="muted", dashed=True))
     residuals.append(Rule(y=0))
+    # Filling the plot with a perfect fit's rounding errors would show a pattern that is not there.
+    least = _LEAST_RESIDUAL * float(ends[1] - ends[0])
+    perfect = all(np.abs(actual - predicted).max() < least for *_, actual, predicted in parts)
+    low, high = (-least, least) if perfect else (None, None)
+    miss_axis = Axis("Actual − predicted", low=low, high=high)
 
     def data() -> TableData:
         lines = (
@@ -69,9 +76,7 @@ def fit_charts(rows: SplitRows, outputs: Outputs, target: int) -> tuple[Chart, C
         Chart(
             "Predicted against actual", actual_axis, predicted_axis, fitted, note=note, data=data
         ),
-        Chart(
-            "Residuals", predicted_axis, Axis("Actual − predicted"), residuals, note=note, data=data
-        ),
+        Chart("Residuals", predicted_axis, miss_axis, residuals, note=note, data=data),
     )
 
 

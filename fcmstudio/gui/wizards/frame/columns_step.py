@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-from PySide6.QtWidgets import QWidget
-
 from ....engine.errors import InvalidValueError
 from ....engine.models.contract import ModelKind
 from ....engine.models.dataset import Split, SplitRows, matching_name, split_columns
@@ -20,7 +18,6 @@ from ...widgets import (
     SettingsForm,
     button,
     column,
-    form_layout,
     label,
     named,
     row,
@@ -41,7 +38,7 @@ class Roles(NamedTuple):
 
 def guessed_roles(data: Data, can_classify: bool) -> Roles:
     """The last column that could be a target, from all the other informative numbers."""
-    informative = [each for each in data.profiles if not (each.constant or each.counts_rows)]
+    informative = [each for each in data.profiles if each.informative]
     numbers = [each.name for each in informative if each.kind == "number"]
     if sample := data.origin.sample:
         targets, classify = frozenset(sample.targets), sample.classify
@@ -69,20 +66,20 @@ class ColumnsStep(Step):
         self._was_given = False
         #: None while the choice is not usable.
         self.rows: SplitRows | None = None
+        self._first_split = Split()
+
+    def build(self) -> None:
         self._table = named(DataTable("Columns"), "column_roles")
-        self._task = named(Choice({False: "Numbers", True: "Classes"}), "column_task")
+        self._task = named(Choice({False: "Numbers", True: "Classes"}), "column_task", "Predict")
         self._task.edited.connect(self._set_task)
-        task = QWidget()
-        task.setLayout(form_layout(("Predict", self._task)))
-        task.setVisible(self._can_classify)
-        self.split = SettingsForm(Split(), show_help=True)
+        self.split = SettingsForm(self._first_split, show_help=True)
+        self.split.basic.insertRow(0, "Predict", self._task)
+        self.split.basic.setRowVisible(0, self._can_classify)
         self.split.edited.connect(self._prepare)
         self._summary = named(label(role="heading", wrap=True), "column_summary")
         self._notes = named(Banner(), "column_notes")
         side = scrolled(
-            column(
-                task, self.split, self._summary, JobBar(self.job, self._prepare), self._notes, None
-            )
+            column(self.split, self._summary, JobBar(self.job, self._prepare), self._notes, None)
         )
         side.setFixedWidth(SIDE_WIDTH)
         every = button("All inputs", lambda: self._set_inputs(True), name="column_all")
@@ -110,8 +107,7 @@ class ColumnsStep(Step):
 
     def give(self, roles: Roles, split: Split) -> None:
         """Begin from an earlier run's choices."""
-        self.roles, self._was_given = roles, True
-        self.split.show_settings(split)
+        self.roles, self._first_split, self._was_given = roles, split, True
 
     def _profile(self, name: str) -> Profile:
         assert self._data is not None
@@ -119,7 +115,10 @@ class ColumnsStep(Step):
 
     def _tick_input(self, name: str, ticked: bool) -> None:
         if ticked and self._profile(name).kind != "number":
-            raise InvalidValueError("Only a column of numbers can be an input.")
+            raise InvalidValueError(
+                "Only a column of numbers can be an input. "
+                "For classes, add a column of 0 and 1 for each."
+            )
         inputs, targets, classify = self.roles
         self.roles = Roles(
             inputs - {name} | ({name} if ticked else set()), targets - {name}, classify
@@ -132,13 +131,14 @@ class ColumnsStep(Step):
         if (
             ticked
             and profile.kind != "number"
-            and not (self._can_classify and profile.like_classes)
+            and not (self._can_classify and profile.kind == "text")
         ):
             raise InvalidValueError("This model predicts only a column of numbers.")
         if not ticked:
             targets -= {name}
         elif classify or not targets or profile.kind == "text":
-            targets, classify = frozenset([name]), self._can_classify and profile.like_classes
+            classify = self._can_classify and (profile.like_classes or profile.kind == "text")
+            targets = frozenset([name])
         else:
             targets |= {name}
         self.roles = Roles(inputs - {name}, targets, classify)
@@ -146,7 +146,9 @@ class ColumnsStep(Step):
 
     def _set_inputs(self, every: bool) -> None:
         profiles = self._data.profiles if self._data and every else ()
-        numbers = frozenset(each.name for each in profiles if each.kind == "number")
+        numbers = frozenset(
+            each.name for each in profiles if each.informative and each.kind == "number"
+        )
         self.roles = self.roles._replace(inputs=numbers - self.roles.targets)
         self._prepare()
 

@@ -119,9 +119,11 @@ class DataStep(Step):
 
     def _choose_file(self) -> None:
         if path := dialogs.choose_file(self, "Open data", DATA_FILES):
+            self.setFocus()  # which passes to Next, so that Enter goes on
             self.use(Origin(path))
 
     def _paste(self) -> None:
+        self.setFocus()
         self.use(Origin(text=QGuiApplication.clipboard().text()))
 
     def _show(self, data: Data | None) -> None:

@@ -1,6 +1,6 @@
 """The wizard for a kind of model. A finished run is saved in the project at once."""
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from ....engine.models.contract import model_kind
 from ....engine.models.curves import Live, LossCurve
@@ -32,34 +32,44 @@ class ModelWizard(Wizard):
     """With ``like``, it opens at the settings of that model, on its data if they can be found."""
 
     def __init__(self, studio: Studio, kind: str, like: TrainedModel | None = None) -> None:
-        self._kind, added = model_kind(kind), plugin(kind)
+        self._kind, self._plugin = model_kind(kind), plugin(kind)
         super().__init__(studio, f"wizard_{kind}", f"Train a model: {self._kind.label}")
         self._data = DataStep(
             "Give a table with a row for each case and a column for each quantity.",
             self._kind.samples,
         )
         self._columns = ColumnsStep(self._kind, self._data)
-        self._settings = SettingsStep(studio, self._kind, added, self._columns)
-        self._loss = Plot("loss_plot")
-        self._live = added.live_view() if added.live_view else None
-        plots = row((self._loss, 1), *([(self._live, 1)] if self._live else []), spacing=8)
-        self._train = TrainStep(plots, self._begin)
+        first = like.settings if like else self._kind.settings()
+        self._settings = SettingsStep(studio, self._kind, self._plugin, self._columns, first)
+        self._train = TrainStep(self._make_plots, self._begin)
         self._view = ModelView(studio)
         done = button("Done", self._finish, primary=True, name="wizard_done")
         steps = self._data, self._columns, self._settings, self._train, _ResultsStep(self._view)
         self.set_steps(steps, [done])
         if like is None:
-            self._data.use(Origin(sample=self._kind.samples[0]))
-        else:
-            self._begin_like(like)
+            self._begin_afresh()
+        elif self._take_data_of(like):
+            self.go_to(self._settings)
 
-    def _begin_like(self, model: TrainedModel) -> None:
-        roles = Roles(frozenset(model.input_names), frozenset(model.targets), bool(model.classes))
-        self._columns.give(roles, model.split)
-        self._settings.form.show_settings(model.settings)
+    def _begin_afresh(self) -> None:
+        """Someone who has trained on their own table will next compare another model on it."""
+        trained = [each.model for each in self.studio.document.project.models if each.model.scores]
+        if not (trained and not trained[-1].source.sample and self._take_data_of(trained[-1])):
+            self._data.use(Origin(sample=self._kind.samples[0]))
+
+    def _take_data_of(self, model: TrainedModel) -> bool:
+        classify = bool(model.classes)
+        if self._kind.can_classify or not classify:
+            roles = Roles(frozenset(model.input_names), frozenset(model.targets), classify)
+            self._columns.give(roles, model.split)
         if found := Shelf.of(self.studio).find(model):
             self._data.use(found)
-            self.go_to(self._settings)
+        return found is not None
+
+    def _make_plots(self) -> QLayout:
+        self._loss = Plot("loss_plot")
+        self._live = self._plugin.live_view() if self._plugin.live_view else None
+        return row((self._loss, 1), *([(self._live, 1)] if self._live else []), spacing=8)
 
     def _begin(self) -> None:
         kind, data, rows = self._kind.key, self._data.data, self._columns.rows
@@ -96,8 +106,6 @@ class ModelWizard(Wizard):
 
 
 def open_model_wizard(studio: Studio, kind: str, like: TrainedModel | None = None) -> ModelWizard:
-    if studio.document.entry is None:
-        studio.show_workspace("models")  # from the start page, where the model would not show
     wizard = ModelWizard(studio, kind, like)
     wizard.show()
     wizard.activateWindow()

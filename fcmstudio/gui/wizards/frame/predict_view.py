@@ -41,6 +41,14 @@ _COLUMNS_SHOWN = 60
 _BLOCK = 5000
 
 
+def _cells(source: tables.Column, rows: slice) -> list[Any]:
+    """Whole numbers stay whole, or an id of 17 would come back as 17.0."""
+    cells: list[Any] = plain_values(source, rows).tolist()
+    if source.kind != "number":
+        return cells
+    return [int(each) if each.is_integer() and abs(each) < 2**53 else each for each in cells]
+
+
 class _Batch(NamedTuple):
     """New rows: the columns that came with them, and those that the model adds."""
 
@@ -54,8 +62,8 @@ class _Batch(NamedTuple):
 
         def lines() -> Iterator[tuple[Any, ...]]:
             for first in range(0, len(columns[0].values), _BLOCK):
-                blocks = (plain_values(each, slice(first, first + _BLOCK)) for each in columns)
-                yield from zip(*(block.tolist() for block in blocks), strict=True)
+                blocks = (_cells(each, slice(first, first + _BLOCK)) for each in columns)
+                yield from zip(*blocks, strict=True)
 
         return TableData([each.name for each in columns], lines())
 

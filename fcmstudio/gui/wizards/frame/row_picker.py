@@ -1,7 +1,7 @@
 """One row of inputs, typed or taken from the data."""
 
 import numpy as np
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from ....engine.arrays import Floats
@@ -31,7 +31,10 @@ class RowPicker(QWidget):
             row(label("Row of the data", "muted"), self._number, self._part, None)
         )
         self._table = named(DataTable("Inputs"), "row_values")
-        self.setLayout(column(self._from_data, (self._table, 1)))
+        # Long names tend to differ at their ends.
+        self._table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self._hint = label(role="muted", wrap=True)
+        self.setLayout(column(self._from_data, (self._table, 1), self._hint))
         self._number.edited.connect(self.pick)
 
     def show_model(self, shown: Shown) -> None:
@@ -77,10 +80,14 @@ class RowPicker(QWidget):
     def _fill(self) -> None:
         inputs = self._shown.model.inputs if self._shown else ()
         ranges = [span(each.low, each.high) for each in inputs]
+        narrowest = min((each.high - each.low or 1 for each in inputs), default=1)
+        decimals = int(np.clip(2 - np.floor(np.log10(narrowest)), 3, 12))
         columns = [
             Column("Input", [each.name for each in inputs]),
             Column("Range", ranges, "The range of the training rows."),
-            Column("Value", self.values, "Double-click a value to change it.", edit=self._type),
+            Column("Value", self.values, decimals=decimals, edit=self._type),
         ]
         trained = self._shown and self._shown.model.scores
+        at_means = bool(trained) and self.values.tolist() == [each.mean for each in inputs]
+        self._hint.setText("These are the training means. " * at_means + "Type over any value.")
         self._table.show_columns(columns if trained else columns[::2])

@@ -25,6 +25,7 @@ from ...widgets import (
 from .charts import confusion_chart, fit_charts
 from .plugin import ResultView
 
+_STOPPED = "Training was stopped early; this is the best model up to then."
 _TONES: dict[int, Tone] = {1: "good", 0: "info", -1: "warning"}
 
 
@@ -52,7 +53,7 @@ class ScoresView(ResultView):
         model, rows = self.shown.model, self.shown.rows
         assert model.scores is not None
         self._verdict.say(verdict(model), _TONES[lead_over_baseline(model)])
-        self._notes.say(sentences(model.notes))
+        self._notes.say(sentences([_STOPPED] * model.stopped + list(model.notes)))
         self._target.show_options(enumerate(model.targets))
         self._target.setVisible(len(model.targets) > 1)
         target = self._target.value

@@ -1,8 +1,9 @@
 """The third step: the model's settings, with its size and the time it will take."""
 
 from ....engine.models.contract import Cost, ModelKind
+from ....engine.models.scores import logistic_regression
 from ....engine.settings import Settings
-from ...jobs import explain
+from ...jobs import Job, explain
 from ...studio import Studio
 from ...text import duration, sentences
 from ...widgets import Banner, SettingsForm, button, column, named, row, scrolled
@@ -17,12 +18,22 @@ class SettingsStep(Step):
     title = "Settings"
 
     def __init__(
-        self, studio: Studio, kind: ModelKind, plugin: ModelPlugin, columns: ColumnsStep
+        self,
+        studio: Studio,
+        kind: ModelKind,
+        plugin: ModelPlugin,
+        columns: ColumnsStep,
+        first: Settings,
     ) -> None:
         super().__init__("The defaults suit most data. Press Train when you are ready.")
         self._kind, self._columns = kind, columns
+        self._studio, self._plugin, self._first = studio, plugin, first
         self._possible = False
-        self.form = SettingsForm(kind.settings(), show_help=True, omit=plugin.omit)
+        self._loading = Job(self)
+
+    def build(self) -> None:
+        studio, kind, plugin = self._studio, self._kind, self._plugin
+        self.form = SettingsForm(self._first, show_help=True, omit=plugin.omit)
         self.form.edited.connect(self._use)
         self._editor = plugin.settings_editor(studio) if plugin.settings_editor else None
         self._cost, self._notes = (
@@ -45,6 +56,9 @@ class SettingsStep(Step):
 
     def enter(self) -> None:
         self._use(self.form.settings)
+        if self._columns.roles.classify:
+            # The baseline's library takes a second or two to load, which this step can hide.
+            self._loading.start(lambda _: logistic_regression(), lambda _: None)
 
     def _use(self, settings: Settings, _gesture: object = None) -> None:
         rows, cost = self._columns.rows, self._kind.cost

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from PySide6.QtCore import QObject
 
 from ....engine.models.contract import Sample
+from ....engine.models.dataset import MOST_CLASSES
 from ....engine.models.trained import Source, TrainedModel
 from ....engine.monitor import Monitor
 from ....engine.phrases import count
@@ -21,6 +22,7 @@ from ...text import span
 DATA_FILES = {"Tables": SUFFIXES}
 _MOST_CLASSES_GUESSED = 10
 _MOST_FILES_KEPT = 2
+_ROWS_LOOKED_AT = 5000
 
 
 class Origin(NamedTuple):
@@ -57,22 +59,29 @@ class Profile(NamedTuple):
     constant: bool = False
     #: Whether it goes up by one with every row, as a row number or a year does.
     counts_rows: bool = False
-    #: Whether it holds text, or a few whole numbers that repeat.
+    #: Whether it holds text, or a few whole numbers, that repeat.
     like_classes: bool = False
+    #: For text and dates, what they are in a few words.
+    gist: str = ""
 
     @classmethod
     def of(cls, column: Column) -> "Profile":
         values = column.values[~column.missing]
         blanks, constant = len(column.values) - len(values), bool((values == values[:1]).all())
-        if column.kind != "number" or not len(values):
+        if not len(values):
+            return cls(column.name, column.kind, blanks, constant=True)
+        seen = np.unique(values[:_ROWS_LOOKED_AT])
+        distinct = len(seen)
+        if column.kind != "number":
+            few = column.kind == "text" and distinct <= min(MOST_CLASSES, len(values) / 2)
+            if column.kind == "date":
+                ends = np.datetime_as_string([values.min(), values.max()], unit="auto")
+                gist = "Dates, {} to {}".format(*ends)
+            else:
+                gist = f"Text: {', '.join(seen[:6])}{', …' * (distinct > 6)}"
             return cls(
-                column.name,
-                column.kind,
-                blanks,
-                constant=constant,
-                like_classes=column.kind == "text",
+                column.name, column.kind, blanks, constant=constant, like_classes=few, gist=gist
             )
-        distinct = len(np.unique(values[:5000]))
         with np.errstate(all="ignore"):
             counts_rows = len(values) > 5 and bool((np.diff(values) == 1).all())
             few = distinct <= min(_MOST_CLASSES_GUESSED, len(values) / 4) and not (values % 1).any()
@@ -88,9 +97,13 @@ class Profile(NamedTuple):
         )
 
     @property
+    def informative(self) -> bool:
+        return not (self.constant or self.counts_rows)
+
+    @property
     def words(self) -> str:
         """Such as "0.5 to 12; 3 blanks". Blanks include cells that are not numbers."""
-        parts = [{"text": "Text", "date": "Dates"}.get(self.kind) or span(self.low, self.high)]
+        parts = [self.gist or span(self.low, self.high)]
         if self.constant:
             parts = ["Constant, so it tells nothing"]
         parts += ["counts the rows"] * self.counts_rows

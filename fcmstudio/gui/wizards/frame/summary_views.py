@@ -22,7 +22,7 @@ class SummaryView(ResultView):
             named(DataTable("Summary"), "model_summary"),
             Plot("saved_loss_plot"),
         )
-        self.setLayout(row((self._table, 1), (self._loss, 1), margin=8, spacing=8))
+        self.setLayout(row((self._table, 3), (self._loss, 2), margin=8, spacing=8))
 
     def refresh(self) -> None:
         model = self.shown.model
@@ -39,17 +39,16 @@ class ScriptView(ResultView):
         super().__init__(studio)
         self._code = named(QPlainTextEdit(readOnly=True), "model_script", "Script")
         self._code.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-        hint = label(
-            "This Python repeats the run. Start it in the folder that holds the data.",
-            "muted",
-            wrap=True,
-        )
+        self._hint = label(role="muted", wrap=True)
         copy = button("Copy", self._copy, "content-copy", name="script_copy")
         save = button("Save…", self._save, "content-save-outline", name="script_save")
-        self.setLayout(column(row((hint, 1), copy, save), (self._code, 1), margin=8))
+        self.setLayout(column(row((self._hint, 1), copy, save), (self._code, 1), margin=8))
 
     def refresh(self) -> None:
         model, name = self.shown.model, self.shown.name
+        what = "repeats the run" if model.scores else "predicts with the model"
+        where = f" Start it in the folder that holds {model.source.file}." * bool(model.source.file)
+        self._hint.setText(f"This Python {what}.{where}")
         self._code.clear()
         self.job.start(lambda _: script(model, name), self._code.setPlainText)
 

@@ -23,24 +23,26 @@ class TrainStep(Step):
 
     def __init__(
         self,
-        plots: QLayout,
+        plots: Callable[[], QLayout],
         begin: Callable[[], object],
         stop_words: str = "Stop and keep the best",
     ) -> None:
         super().__init__()
-        self._begin = begin
+        self._plots, self._begin, self._stop_words = plots, begin, stop_words
         self._finished = False
         #: When progress was first seen, and how much; preparing says nothing about the pace.
         self._first: tuple[float, float] | None = None
+
+    def build(self) -> None:
         self._status = named(label(role="heading", wrap=True), "train_status")
         self._left = named(label(role="muted"), "train_time_left")
         self._bar = QProgressBar(textVisible=False)
         self._problem = named(Banner(), "train_problem")
-        stop = self.job.stop if stop_words else self.job.cancel
-        self._stop = button(stop_words or "Stop", stop, "stop", name="train_stop")
+        stop = self.job.stop if self._stop_words else self.job.cancel
+        self._stop = button(self._stop_words or "Stop", stop, "stop", name="train_stop")
         progress = column(row((self._status, 1), self._left), self._bar, spacing=4)
         self.setLayout(
-            column(row((progress, 1), self._stop, spacing=12), self._problem, (plots, 1))
+            column(row((progress, 1), self._stop, spacing=12), self._problem, (self._plots(), 1))
         )
         self.job.progressed.connect(self._show_progress)
         self.job.ended.connect(self._show_end)

@@ -26,6 +26,7 @@ class Step(QWidget):
     def __init__(self, hint: str = "") -> None:
         super().__init__()
         self.hint = hint
+        self._built = False
         #: While it runs, Next waits for it.
         self.job = Job(self)
         self.job.started.connect(self.changed)
@@ -40,6 +41,14 @@ class Step(QWidget):
     @property
     def skipped(self) -> bool:
         return False
+
+    def build(self) -> None:
+        """Make the widgets. All pages at once would hold the window up as the wizard opens."""
+
+    def ensure_built(self) -> None:
+        if not self._built:
+            self._built = True
+            self.build()
 
     def enter(self) -> None:
         """Called on arriving from the step before."""
@@ -152,6 +161,7 @@ class Wizard(QWidget):
         if self._wanted > place and not step.job.running:
             if step.ready:
                 following = self._neighbour(1)
+                following.ensure_built()
                 self._pages.setCurrentWidget(following)
                 wanted, self._wanted = self._wanted, 0
                 following.enter()

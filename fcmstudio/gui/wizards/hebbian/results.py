@@ -88,6 +88,10 @@ class HebbianResultsStep(Step):
 
     def __init__(self) -> None:
         super().__init__("The canvas shows the learned weights. In the matrices, rows are causes.")
+        self.recall = RecallBox()
+        self.recall.setParent(self)
+
+    def build(self) -> None:
         self._summary, self._warning = (
             named(Banner(), "learn_summary"),
             named(Banner(), "learn_warning"),
@@ -96,7 +100,6 @@ class HebbianResultsStep(Step):
             title: named(MatrixTable(title), f"weights_{title.lower()}")
             for title in ("Before", "After", "Difference")
         }
-        self.recall = RecallBox()
         tabs = named(QTabWidget(), "result_tabs")
         for title, page in (*self._matrices.items(), ("Recall", self.recall)):
             tabs.addTab(page, title)
@@ -104,6 +107,7 @@ class HebbianResultsStep(Step):
         self.setLayout(column(self._summary, self._warning, (tabs, 1)))
 
     def show_result(self, result: HebbianResult) -> None:
+        self.ensure_built()
         met = " The outputs are steady within their ranges." if result.reached else ""
         self._summary.say(f"{result.summary}.{met}", "good")
         self._warning.say(sentences(result.notes), "warning")

@@ -21,11 +21,13 @@ class HebbianSettingsStep(Step):
     title = "Settings"
 
     def __init__(self, document: Document, matching: MatchingStep) -> None:
-        super().__init__()
+        super().__init__("The defaults suit most patterns. Press Train when you are ready.")
         self._document, self._matching = document, matching
         self._patterns = 0
         self._ranges: dict[str, tuple[float, float]] = {}
         self._suggested = Hebbian()
+
+    def build(self) -> None:
         self.form = SettingsForm(self._suggested, show_help=True)
         self.form.edited.connect(self._show)
         self.watch = named(QCheckBox("Slow enough to watch"), "learn_slowly")

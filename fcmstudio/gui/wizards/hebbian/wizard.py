@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import msgspec
 import numpy as np
+from PySide6.QtWidgets import QLayout
 
 from ....engine.errors import InvalidValueError
 from ....engine.learning import HebbianResult, train_hebbian
@@ -72,11 +73,7 @@ class HebbianWizard(MapWizard):
         patterns = PatternsStep(document)
         self._matching = MatchingStep(document, patterns)
         self._settings = HebbianSettingsStep(document, self._matching)
-        self._weights, self._updates = Plot("weights_plot"), Plot("updates_plot")
-        self._weights.share_selection(studio.selection)
-        self._train = TrainStep(
-            column((self._weights, 5), (self._updates, 2)), self._begin, "Stop here"
-        )
+        self._train = TrainStep(self._make_plots, self._begin, "Stop here")
         self._results = HebbianResultsStep()
         self._results.recall.recalled.connect(self._show_learned)
         finishes = (
@@ -86,6 +83,11 @@ class HebbianWizard(MapWizard):
         self.set_steps(
             (patterns, self._matching, self._settings, self._train, self._results), finishes
         )
+
+    def _make_plots(self) -> QLayout:
+        self._weights, self._updates = Plot("weights_plot"), Plot("updates_plot")
+        self._weights.share_selection(self.studio.selection)
+        return column((self._weights, 5), (self._updates, 2))
 
     def _begin(self) -> None:
         self.begin_on_map()

@@ -6,9 +6,10 @@ from ....engine.learning import Timeline, timeline
 from ....engine.models.dataset import matching_name
 from ....engine.phrases import count
 from ...document import Document
+from ...plots import Axis
 from ...text import sentences
 from ...widgets import Banner, Choice, Column, DataTable, JobBar, column, form_layout, label, named
-from ..frame.data_step import DataStep
+from ..frame.data_step import DataStep, plain_values
 from ..frame.sources import Data
 from ..frame.wizard import Step
 
@@ -67,6 +68,8 @@ class SeriesColumnsStep(Step):
         self.external: set[str] = set()
         #: None while the choice is not usable.
         self.timeline: Timeline | None = None
+
+    def build(self) -> None:
         self._date, self._run = named(Choice(), "series_date"), named(Choice(), "series_run")
         for choice in (self._date, self._run):
             choice.edited.connect(self._prepare)
@@ -96,12 +99,27 @@ class SeriesColumnsStep(Step):
             date, run = guess_date_and_run(data)
             self._date.show_value(date)
             self._run.show_value(run)
-            self._concepts = {
-                each.name for each in data.profiles if not (each.constant or each.counts_rows)
-            }
+            self._concepts = {each.name for each in data.profiles if each.informative}
             held = [each.name for each in shown.concepts if each.external]
             self.external = {name for name in names if matching_name(name, held)}
         self._prepare()
+
+    def time_axis(self) -> Axis:
+        """For the runs laid end to end and counted from 1: each row by its run and date."""
+        assert self._data is not None and self.timeline is not None
+        rows, chosen = self.timeline.rows, (self._run.value, self._date.value)
+        if self._date.value is None:
+            return Axis("Row", whole=True)
+        by_name = {each.name: each for each in self._data.table.columns}
+        columns = [by_name[name] for name in chosen if name is not None]
+
+        def text(place: int) -> str:
+            if not 1 <= place <= len(rows) or (row := rows[place - 1]) < 0:
+                return ""
+            cells = (plain_values(each, slice(row, row + 1)).tolist()[0] for each in columns)
+            return ": ".join(f"{each:.15g}" if isinstance(each, float) else each for each in cells)
+
+        return Axis(": ".join(each.name for each in columns), whole=True, text=text)
 
     def _tick_concept(self, name: str, ticked: bool) -> None:
         (self._concepts.add if ticked else self._concepts.discard)(name)

@@ -15,7 +15,7 @@ from ..frame.wizard import Step
 _MOST_DOTS = 150
 
 
-def forecast_chart(forecast: Forecast, concept: int, name: str) -> Chart:
+def forecast_chart(forecast: Forecast, concept: int, name: str, time: Axis) -> Chart:
     """Lines break between runs."""
     breaks = np.flatnonzero(np.diff(forecast.rows) > 1) + 1
 
@@ -35,7 +35,7 @@ def forecast_chart(forecast: Forecast, concept: int, name: str) -> Chart:
         Line(x, broken(forecast.free_run[:, concept]), name="Free run", colour=1),
         Line(x, broken(forecast.one_step[:, concept]), name="One step ahead", colour=0),
     ]
-    return Chart(f"Forecasts of {name}", Axis("Row", whole=True), Axis(name), lines)
+    return Chart(f"Forecasts of {name}", time, Axis(name), lines)
 
 
 class SeriesResultsStep(Step):
@@ -44,6 +44,9 @@ class SeriesResultsStep(Step):
     def __init__(self) -> None:
         super().__init__()
         self._learned: LearnedMap | None = None
+        self._time = Axis()
+
+    def build(self) -> None:
         self._summary, self._notes = (
             named(Banner(), "learn_summary"),
             named(Banner(), "learn_warning"),
@@ -71,7 +74,9 @@ class SeriesResultsStep(Step):
         self._tabs.currentChanged.connect(self._show_picture)
         self.setLayout(column(self._summary, self._notes, (self._tabs, 1)))
 
-    def show_result(self, learned: LearnedMap) -> None:
+    def show_result(self, learned: LearnedMap, time: Axis) -> None:
+        self.ensure_built()
+        self._time = time
         self._learned, forecast, names = learned, learned.forecast, learned.map.names
         sure = learned.determined is not None and learned.determined.all()
         self._summary.say(f"{learned.summary}.", "good" if sure else "info")
@@ -96,7 +101,8 @@ class SeriesResultsStep(Step):
     def _show_forecast(self) -> None:
         assert self._learned is not None and self._learned.forecast is not None
         forecast, concept = self._learned.forecast, self._concept.value
-        self._plot.show_chart(forecast_chart(forecast, concept, self._learned.map.names[concept]))
+        name = self._learned.map.names[concept]
+        self._plot.show_chart(forecast_chart(forecast, concept, name, self._time))
         errors = np.array(forecast.errors(concept))
         decimals = decimals_needed(errors)
         meaning = "The error of keeping the last measured value throughout the forecast."

@@ -31,15 +31,19 @@ class SeriesSettingsStep(Step):
     title = "Settings"
 
     def __init__(self, document: Document, columns: SeriesColumnsStep) -> None:
-        super().__init__()
+        super().__init__("Choose how the map moves, and say what you know of its links.")
         self._document, self._columns = document, columns
         self._rules: dict[tuple[str, str], float | str] = {}
         self._suggestion: Dynamics | None = None
         self._possible = False
+
+    def build(self) -> None:
         self.dynamics = SettingsForm(Dynamics(), omit=_UNUSED)
+        self.dynamics.fold.toggle.setText("Advanced: dynamics")
         self.form = SettingsForm(
             SeriesSettings(sparse=True), show_help=True, omit=("drawn", "new_links")
         )
+        self.form.fold.toggle.setText("Advanced: fitting")
         self._known = SettingsForm(
             self.form.settings, omit=set(SeriesSettings.__struct_fields__) - {"drawn", "new_links"}
         )

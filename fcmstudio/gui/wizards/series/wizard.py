@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import msgspec
 import numpy as np
+from PySide6.QtWidgets import QLayout
 
 from ....engine.arrays import Bools, Floats
 from ....engine.learning import LearnedMap, learn_map
@@ -84,21 +85,22 @@ class SeriesWizard(MapWizard):
         self._data = DataStep(
             "Give a table with a row for each moment and a column for each concept.", SERIES_SAMPLES
         )
-        columns = SeriesColumnsStep(studio.document, self._data)
+        columns = self._columns = SeriesColumnsStep(studio.document, self._data)
         self._settings = SeriesSettingsStep(studio.document, columns)
-        self._weights, self._errors = Plot("weights_plot"), Plot("penalty_plot")
-        self._train = TrainStep(
-            column((self._weights, 3), (self._errors, 2)), self._begin, stop_words=""
-        )
+        self._train = TrainStep(self._make_plots, self._begin, stop_words="")
         self._results = SeriesResultsStep()
         finish = button("Open as a map", self._add_map, primary=True, name="learn_new_map")
         self.set_steps((self._data, columns, self._settings, self._train, self._results), [finish])
         self._data.use(Origin(sample=SERIES_SAMPLES[0]))
 
+    def _make_plots(self) -> QLayout:
+        self._weights, self._errors = Plot("weights_plot"), Plot("penalty_plot")
+        return column((self._weights, 3), (self._errors, 2))
+
     def _begin(self) -> None:
         self.begin_on_map()
         step, shown = self._settings, self.studio.document.map
-        names, runs, _ = step.timeline
+        names, runs = step.timeline.names, step.timeline.runs
         dynamics, prior, rules, external = (
             step.dynamics.settings,
             step.prior,
@@ -138,7 +140,7 @@ class SeriesWizard(MapWizard):
     def _finish(self, done: tuple[LearnedMap, _Frame]) -> None:
         self._learned = done[0]
         self._show_frame(done[1])
-        self._results.show_result(done[0])
+        self._results.show_result(done[0], self._columns.time_axis())
 
     def _add_map(self) -> None:
         assert self._learned is not None and self._data.data is not None
