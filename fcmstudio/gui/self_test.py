@@ -15,13 +15,7 @@ from typing import TextIO, TypeVar
 
 import numpy as np
 from PySide6.QtCore import QEvent, QTimer
-from PySide6.QtWidgets import (
-    QAbstractButton,
-    QApplication,
-    QMessageBox,
-    QTabWidget,
-    QWidget,
-)
+from PySide6.QtWidgets import QAbstractButton, QApplication, QMessageBox, QTabWidget, QWidget
 
 import fcmstudio as fs
 

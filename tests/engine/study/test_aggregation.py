@@ -2,13 +2,7 @@ import numpy as np
 import pytest
 
 import fcmstudio as fs
-from fcmstudio.engine.study import (
-    NameDictionary,
-    Participant,
-    Study,
-    collapsed_links,
-    condense,
-)
+from fcmstudio.engine.study import NameDictionary, Participant, Study, collapsed_links, condense
 from fcmstudio.engine.study.settings import RULES
 
 from .maps import drawn, random_people
