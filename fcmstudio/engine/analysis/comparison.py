@@ -7,11 +7,11 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..errors import InvalidValueError
-from ..maps import CognitiveMap, Dynamics, Scenario
+from ..maps import DEFAULT_DYNAMICS, CognitiveMap, Dynamics, Scenario
 from ..monitor import UNWATCHED, Monitor
 from .levels import directions
 from .metrics import structure
-from .scenarios import DEFAULT_DYNAMICS, ScenarioResult, run_scenarios
+from .scenarios import ScenarioResult, run_scenarios
 
 _SUGGESTED = 6
 

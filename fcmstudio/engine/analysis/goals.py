@@ -8,12 +8,12 @@ import numpy as np
 
 from ..arrays import Floats, finite_array
 from ..errors import InvalidValueError
-from ..maps import CognitiveMap, Dynamics, Scenario, simulate_many
+from ..maps import DEFAULT_DYNAMICS, CognitiveMap, Dynamics, Scenario, simulate_many
 from ..maps.simulation import hold_levels
 from ..monitor import UNWATCHED, Monitor
 from .levels import level_range, sharpened
 from .reach import causes_of
-from .scenarios import DEFAULT_DYNAMICS, ScenarioResult, run_scenario, settle
+from .scenarios import ScenarioResult, run_scenario, settle
 from .settings import Sampling
 
 #: A goal counts as reached within this distance.

@@ -15,8 +15,7 @@ _MOST_STEPS = next(int(each.setting.high) for each in fields(Dynamics) if each.n
 
 def level_range(dynamics: Dynamics, *included: float) -> tuple[float, float]:
     """The activation's range (-1 to 1 for linear), widened to cover the ``included`` values."""
-    low, high = dynamics.value_range
-    ends = [max(low, -1.0), min(high, 1.0), *filter(math.isfinite, included)]
+    ends = [*dynamics.start_range, *filter(math.isfinite, included)]
     return max(min(ends), -LARGEST_VALUE), min(max(ends), LARGEST_VALUE)
 
 

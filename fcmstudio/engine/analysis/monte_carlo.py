@@ -10,12 +10,12 @@ from .. import limits
 from ..arrays import Bools, Floats, finite_array, float_array
 from ..errors import InvalidValueError
 from ..labels import square_by_name
-from ..maps import CognitiveMap, Dynamics, Scenario, simulate_many
+from ..maps import DEFAULT_DYNAMICS, CognitiveMap, Dynamics, Scenario, simulate_many
 from ..maps.simulation import hold_levels
 from ..monitor import UNWATCHED, Monitor
 from .levels import directions
 from .reach import touched_by
-from .scenarios import DEFAULT_DYNAMICS, ScenarioResult, run_scenario
+from .scenarios import ScenarioResult, run_scenario
 from .settings import Sampling
 
 _DEFAULT = Sampling()

@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..maps import Batch, CognitiveMap, Dynamics, Outcome, simulate_many
+from ..maps import DEFAULT_DYNAMICS, Batch, CognitiveMap, Dynamics, Outcome, simulate_many
 from ..maps.dynamics import DEFAULT_TOLERANCE
 from ..maps.results import FIXED_POINT, OUTCOMES
 from ..maps.simulation import held_concepts
@@ -16,7 +16,7 @@ from ..monitor import UNWATCHED, Monitor
 from .levels import sharpened
 from .ranked import Ranked
 from .reach import causes_of
-from .scenarios import DEFAULT_DYNAMICS, Ending, settle
+from .scenarios import Ending, settle
 from .settings import Nudge
 
 _CHUNK_VALUES = 1_000_000

@@ -7,13 +7,12 @@ import numpy as np
 
 from ..arguments import check_kind
 from ..arrays import Floats
-from ..maps import Batch, CognitiveMap, Dynamics, Outcome, Scenario, simulate_many
+from ..maps import DEFAULT_DYNAMICS, Batch, CognitiveMap, Dynamics, Outcome, Scenario, simulate_many
 from ..maps.results import DIVERGED, OUTCOMES
 from ..maps.simulation import hold_levels
 from ..monitor import UNWATCHED, Monitor
 from .reach import touched_by
 
-DEFAULT_DYNAMICS = Dynamics()
 #: The scenario that changes nothing.
 BASELINE = Scenario("Baseline")
 

@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Bools, Floats, finite_array
-from ..maps import Batch, CognitiveMap, Dynamics, Scenario, simulate_many
+from ..maps import DEFAULT_DYNAMICS, Batch, CognitiveMap, Dynamics, Scenario, simulate_many
 from ..monitor import UNWATCHED, Monitor
 from .levels import level_range
 from .reach import touched_by
-from .scenarios import DEFAULT_DYNAMICS, Ending, ranges, settle
+from .scenarios import Ending, ranges, settle
 
 _LEVELS = 41
 

@@ -8,12 +8,12 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..errors import InvalidValueError
-from ..maps import CognitiveMap, Dynamics, Outcome, Scenario
+from ..maps import DEFAULT_DYNAMICS, CognitiveMap, Dynamics, Outcome, Scenario
 from ..maps.activations import ACTIVATIONS
 from ..maps.dynamics import RULES
 from ..monitor import UNWATCHED, Monitor
 from .levels import directions, with_more_steps
-from .scenarios import BASELINE, DEFAULT_DYNAMICS, ScenarioResult, run_scenario, settle
+from .scenarios import BASELINE, ScenarioResult, run_scenario, settle
 
 _SLOPE_FACTORS = (0.5, 2, 5)
 _GENTLER = (0.75, 0.5, 0.25, 0.1, 0.01)

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Ints
 from ..errors import InvalidValueError
-from ..maps import CognitiveMap, Dynamics
+from ..maps import DEFAULT_DYNAMICS, CognitiveMap, Dynamics
 from ..monitor import UNWATCHED, Monitor
 from ..phrases import count
 from ..settings import Setting, Settings
@@ -135,7 +135,7 @@ def train_hebbian(
     patterns: ArrayLike | None = None,
     rule: str = "hebb",
     *,
-    dynamics: Dynamics = Dynamics(),  # noqa: B008
+    dynamics: Dynamics = DEFAULT_DYNAMICS,
     outputs: Mapping[str, tuple[float, float]] | None = None,
     monitor: Monitor = UNWATCHED,
     **settings: Any,

@@ -7,8 +7,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..errors import UnknownNameError
-from ..maps import Dynamics, Outcome, simulate_many
-from ..maps.results import OUTCOMES
+from ..maps import Dynamics, simulate_many
 from ..maps.simulation import hold_levels
 from ..monitor import UNWATCHED, Monitor
 from .hebbian import HebbianResult
@@ -48,7 +47,7 @@ def recall(
         hold=scaling.to_values(given)[None],
         monitor=monitor,
     )
-    settled = OUTCOMES[batch.codes[0]] == Outcome.FIXED_POINT
+    settled = bool(batch.settled[0])
     values = scaling.to_units(batch.finals[0]) if settled else np.full(len(given), np.nan)
     if centred:
         values = np.clip(values, *learned.seen)

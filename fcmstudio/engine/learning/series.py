@@ -11,7 +11,7 @@ from .. import limits
 from ..arrays import Bools, Floats
 from ..errors import InvalidValueError
 from ..labels import name_list
-from ..maps import CognitiveMap, Concept, Dynamics, Estimate, Link
+from ..maps import DEFAULT_DYNAMICS, CognitiveMap, Concept, Dynamics, Estimate, Link
 from ..maps.elements import LARGEST_VALUE
 from ..models.trained import listed
 from ..monitor import UNWATCHED, Monitor
@@ -125,7 +125,7 @@ class LearnedMap:
 def learn_map(
     names: Iterable[str],
     runs: Iterable[ArrayLike],
-    dynamics: Dynamics = Dynamics(),  # noqa: B008
+    dynamics: Dynamics = DEFAULT_DYNAMICS,
     *,
     prior: CognitiveMap | None = None,
     links: LinkRules | None = None,

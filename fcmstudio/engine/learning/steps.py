@@ -67,7 +67,7 @@ class Steps(NamedTuple):
         also bends that slope, so with ``pilot`` weights it is taken at their forecast instead.
         """
         before, after = self.values[self.arrivals - 1], self.values[self.arrivals]
-        sent = 2 * before - 1 if dynamics.rule == "rescale" else before
+        sent = dynamics.sent(before)
         memory = sent if dynamics.has_memory else 0.0
         share = dynamics.phi if dynamics.rule == "quasi_nonlinear" else 1.0
         if share == 0:

@@ -1,7 +1,7 @@
 """Concepts and links, their dynamics, and simulation."""
 
 from .cognitive_map import CognitiveMap
-from .dynamics import Dynamics
+from .dynamics import DEFAULT_DYNAMICS, Dynamics
 from .elements import Concept, Estimate, Link, LinkKey
 from .equilibrium import one_equilibrium
 from .results import Batch, Outcome, Run
@@ -9,6 +9,7 @@ from .scenario import Scenario
 from .simulation import resume, simulate, simulate_many
 
 __all__ = [
+    "DEFAULT_DYNAMICS",
     "Batch",
     "CognitiveMap",
     "Concept",

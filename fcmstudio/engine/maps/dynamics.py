@@ -148,6 +148,10 @@ class Dynamics(Settings, frozen=True):
         """The usual start values: the activation's range, or -1 to 1 where that is unbounded."""
         return max(self.value_range[0], -1.0), 1.0
 
+    def sent(self, state: Floats) -> Floats:
+        """What concepts at these values send along their links."""
+        return 2 * state - 1 if self.rule == "rescale" else state
+
     def activate(self, total: ArrayLike) -> Floats:
         """The activation of a sum of causes, with slope and offset."""
         activation = ACTIVATIONS[self.activation]
@@ -157,3 +161,6 @@ class Dynamics(Settings, frozen=True):
         with np.errstate(over="ignore"):
             activation.apply(z)
         return z
+
+
+DEFAULT_DYNAMICS = Dynamics()

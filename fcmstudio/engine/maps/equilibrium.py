@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 from .activations import ACTIVATIONS
 from .cognitive_map import CognitiveMap
-from .dynamics import Dynamics
+from .dynamics import DEFAULT_DYNAMICS, Dynamics
 from .simulation import held_concepts
 
 _LARGEST_EXACT = 150
@@ -41,14 +41,13 @@ class EquilibriumTest:
 
 
 def one_equilibrium(
-    cognitive_map: CognitiveMap, dynamics: Dynamics | None = None
+    cognitive_map: CognitiveMap, dynamics: Dynamics = DEFAULT_DYNAMICS
 ) -> EquilibriumTest:
     """Whether a step brings any two states closer, so that all starts end alike.
 
     ``L * min(norm2(M), spectral_radius(|M|)) < 1``, where M is the weights among concepts that
     are not held (plus I for rules with memory) and L the steepest slope of one step.
     """
-    dynamics = dynamics or Dynamics()
     steepness = ACTIVATIONS[dynamics.activation].steepness * dynamics.slope
     blended = dynamics.rule == "quasi_nonlinear"
     if math.isinf(steepness):

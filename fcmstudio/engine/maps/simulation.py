@@ -12,13 +12,12 @@ from ..errors import InvalidValueError
 from ..labels import columns_by_name
 from ..monitor import UNWATCHED, Monitor
 from .cognitive_map import CognitiveMap
-from .dynamics import Dynamics
+from .dynamics import DEFAULT_DYNAMICS, Dynamics
 from .elements import checked_number
 from .kernel import run_together
 from .results import OUTCOMES, Batch, Run
 from .stepper import Conditions, Stepper
 
-_DEFAULT = Dynamics()
 # Runs are stepped in chunks of about this many values, so that a block stays in the cache.
 _CHUNK_VALUES = 12_000
 _FEWEST_IN_CHUNK = 32
@@ -44,7 +43,7 @@ def hold_levels(cognitive_map: CognitiveMap, hold: Mapping[str, float]) -> Float
 
 def simulate(
     cognitive_map: CognitiveMap,
-    dynamics: Dynamics = _DEFAULT,
+    dynamics: Dynamics = DEFAULT_DYNAMICS,
     *,
     start: ArrayLike | None = None,
     hold: Mapping[str, float] | None = None,
@@ -100,7 +99,7 @@ def resume(
 
 def simulate_many(
     cognitive_map: CognitiveMap,
-    dynamics: Dynamics = _DEFAULT,
+    dynamics: Dynamics = DEFAULT_DYNAMICS,
     starts: ArrayLike | None = None,
     *,
     hold: ArrayLike | None = None,

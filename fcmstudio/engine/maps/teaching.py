@@ -10,7 +10,7 @@ from ..arrays import Bools, Floats, finite_array
 from ..errors import InvalidValueError
 from ..monitor import UNWATCHED, Monitor
 from .cognitive_map import CognitiveMap
-from .dynamics import Dynamics
+from .dynamics import DEFAULT_DYNAMICS, Dynamics
 from .results import Outcome, Run
 from .simulation import held_concepts, simulate, simulate_many
 
@@ -49,7 +49,7 @@ def explain_step(run: Run, concept: str, step: int) -> StepExplanation:
     cognitive_map, dynamics, place = run.map, run.dynamics, run.map.index(concept)
     if not 1 <= step <= run.steps:
         raise InvalidValueError(f"The run has steps 1 to {run.steps:,} to explain, not {step:,}.")
-    sent = 2 * run.states[step - 1] - 1 if dynamics.rule == "rescale" else run.states[step - 1]
+    sent = dynamics.sent(run.states[step - 1])
     sources, targets, weights = cognitive_map.link_arrays
     causes = zip(
         sources[targets == place].tolist(), weights[targets == place].tolist(), strict=True
@@ -83,13 +83,12 @@ def phase_paths(
     cognitive_map: CognitiveMap,
     first: str,
     second: str,
-    dynamics: Dynamics | None = None,
+    dynamics: Dynamics = DEFAULT_DYNAMICS,
     *,
     grid: int = 6,
     monitor: Monitor = UNWATCHED,
 ) -> list[PhasePath]:
     """Runs from a ``grid`` by ``grid`` of starts for two concepts; the others start as usual."""
-    dynamics = dynamics or Dynamics()
     pair = [cognitive_map.index(first), cognitive_map.index(second)]
     if pair[0] == pair[1]:
         raise InvalidValueError("A phase plot needs two different concepts.")
@@ -126,14 +125,14 @@ def sweep_slope(
     cognitive_map: CognitiveMap,
     concept: str,
     slopes: ArrayLike,
-    dynamics: Dynamics | None = None,
+    dynamics: Dynamics = DEFAULT_DYNAMICS,
     *,
     starts: int = 16,
     seed: int = 0,
     monitor: Monitor = UNWATCHED,
 ) -> SlopeSweep:
     """Where a concept ends at each slope, from the map's own start and random ones."""
-    dynamics, place = dynamics or Dynamics(), cognitive_map.index(concept)
+    place = cognitive_map.index(concept)
     slopes = finite_array(slopes, "Slopes", (None,))
     size = starts, len(cognitive_map.concepts)
     rows = np.random.default_rng(seed).uniform(*dynamics.start_range, size)

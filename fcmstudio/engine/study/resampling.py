@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from .. import limits
-from ..analysis.scenarios import DEFAULT_DYNAMICS, ScenarioResult, run_scenario
+from ..analysis.scenarios import ScenarioResult, run_scenario
 from ..arrays import Bools, Floats
 from ..errors import InvalidValueError, UnknownNameError
-from ..maps import CognitiveMap, Dynamics, Link, Scenario, simulate_many
+from ..maps import DEFAULT_DYNAMICS, CognitiveMap, Dynamics, Link, Scenario, simulate_many
 from ..maps.simulation import hold_levels
 from ..monitor import UNWATCHED, Monitor
 from .aggregation import EVERYONE, Aggregate, aggregate_study
