@@ -1,5 +1,5 @@
 from .brokerage import betweenness as betweenness
-from .comparison import Comparison as Comparison
+from .comparison import ScenarioComparison as ScenarioComparison
 from .comparison import compare_scenarios as compare_scenarios
 from .comparison import suggested_targets as suggested_targets
 from .goals import GoalResult as GoalResult

@@ -17,7 +17,7 @@ _SUGGESTED = 6
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison:
+class ScenarioComparison:
     """``changes`` is (scenarios, targets). ``wanted`` is 1, -1 or 0 for each target."""
 
     results: tuple[ScenarioResult, ...]
@@ -56,7 +56,7 @@ def compare_scenarios(
     dynamics: Dynamics = DEFAULT_DYNAMICS,
     *,
     monitor: Monitor = UNWATCHED,
-) -> Comparison:
+) -> ScenarioComparison:
     """Compare scenarios on ``targets``, each with a wanted direction: 1, -1, or 0 for neither.
 
     Targets given by name alone take the direction that the map holds for them.
@@ -78,7 +78,7 @@ def compare_scenarios(
     scores = changes @ wanted / np.abs(wanted).sum() if wanted.any() else np.nan
     scores = np.full(len(results), scores)
     better = directions(scores - scores[:, None], dynamics) > 0
-    return Comparison(
+    return ScenarioComparison(
         tuple(results),
         tuple(cognitive_map.names[place] for place in places),
         wanted,

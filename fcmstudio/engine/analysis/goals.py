@@ -31,7 +31,7 @@ _UNSETTLED_MISS = 1e9
 
 @dataclass(frozen=True, eq=False)
 class GoalResult:
-    """``result.scenario`` holds the controls at ``levels``; ``achieved`` is NaN if unsettled."""
+    """``scenario`` holds the controls at ``levels``; ``achieved`` is NaN if unsettled."""
 
     goals: dict[str, float]
     levels: dict[str, float]
@@ -90,7 +90,7 @@ def goal_seek(
     if useful:
         low, high = np.array([bounds[place] for place in useful]).T
         usual = np.clip(before.state[useful], low, high) if before.settled else (low + high) / 2
-        search = _Search(cognitive_map, dynamics, useful, wanted, usual, low, high, monitor)
+        search = _GoalSearch(cognitive_map, dynamics, useful, wanted, usual, low, high, monitor)
         candidates = search.best_first(np.random.default_rng(Sampling(seed=seed).seed))
     # The search allows more steps than the user's settings do, so the best may not settle here.
     runs = []
@@ -129,7 +129,7 @@ def _bounds(
 
 
 @dataclass
-class _Search:
+class _GoalSearch:
     """Screens many levels in one batch, then refines the best few by bounded least squares."""
 
     map: CognitiveMap

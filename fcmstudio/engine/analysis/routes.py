@@ -65,7 +65,7 @@ def feedback_loops(
     >>> [(str(loop), loop.reinforcing) for loop in feedback_loops(m)]
     [('A → B → A', False)]
     """
-    search = _Search(cognitive_map, most, monitor)
+    search = _RouteSearch(cognitive_map, most, monitor)
     roots = (
         range(len(cognitive_map.concepts)) if through is None else [cognitive_map.index(through)]
     )
@@ -84,14 +84,14 @@ def strongest_paths(
     ends = cognitive_map.index(source), cognitive_map.index(target)
     if ends[0] == ends[1]:
         raise InvalidValueError("A path needs two different concepts.")
-    return _Search(cognitive_map, most, monitor).routes([ends], "path")
+    return _RouteSearch(cognitive_map, most, monitor).routes([ends], "path")
 
 
 class _Spent(Exception):
     pass
 
 
-class _Search:
+class _RouteSearch:
     def __init__(self, cognitive_map: CognitiveMap, most: int, monitor: Monitor) -> None:
         self._map, self._most, self._monitor = cognitive_map, Search(most).most, monitor
         self._effects: list[dict[int, float]] = [{} for _ in cognitive_map.concepts]

@@ -2,8 +2,8 @@ from .aggregation import Aggregate as Aggregate
 from .aggregation import Support as Support
 from .aggregation import aggregate as aggregate
 from .aggregation import aggregate_study as aggregate_study
-from .comparison import Comparison as Comparison
 from .comparison import LinkDifference as LinkDifference
+from .comparison import MapComparison as MapComparison
 from .comparison import Verdict as Verdict
 from .comparison import compare_maps as compare_maps
 from .condensing import condense as condense

@@ -31,7 +31,7 @@ class LinkDifference(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison:
+class MapComparison:
     """``map`` has the concepts of both, and one link for each entry of ``links``, in order."""
 
     map: CognitiveMap
@@ -65,7 +65,7 @@ def compare_maps(
     dictionary: NameDictionary = NO_NAMES,
     *,
     linked_only: bool = False,
-) -> Comparison:
+) -> MapComparison:
     """What ``second`` lacks, adds, reverses or gives the opposite sign, with ``first`` as the key.
 
     The joint map keeps the positions of ``first``.
@@ -102,7 +102,7 @@ def compare_maps(
                 x, y = (concept.x, concept.y) if own is first else (None, None)
                 concepts[place] = Concept(place, names[place], x=x, y=y)
     held, also_held = (set(each.held.tolist()) for each in study.aligned)
-    return Comparison(
+    return MapComparison(
         CognitiveMap(
             tuple(concepts[place] for place in sorted(concepts)),
             tuple(Link(*key, one or other or 0.0) for key, _, one, other in rows),

@@ -1,7 +1,7 @@
 from .estimator import ChoquetRegressor as ChoquetRegressor
 from .measures import FuzzyMeasure as FuzzyMeasure
+from .measures import IntegralTerm as IntegralTerm
 from .measures import Measure as Measure
-from .measures import Term as Term
 from .measures import TwoAdditiveMeasure as TwoAdditiveMeasure
 from .model import ChoquetModel as ChoquetModel
 from .model import Explanation as Explanation

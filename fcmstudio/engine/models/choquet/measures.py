@@ -25,7 +25,7 @@ LISTED_INPUTS = Limit(20, "inputs")
 _SLACK = 1e-6
 
 
-class Term(NamedTuple):
+class IntegralTerm(NamedTuple):
     """One slice of an integral: the ``drop`` to the next lower input, times a subset's measure."""
 
     #: The input that joins the subset here, and its value.
@@ -135,13 +135,13 @@ class Measure(ABC):
         result: Floats = np.einsum("ij,ij->i", drops, self.values_of(subsets))
         return result
 
-    def explain(self, row: ArrayLike) -> list[Term]:
+    def explain(self, row: ArrayLike) -> list[IntegralTerm]:
         """How the integral of one row adds up, from its greatest input down."""
         x = finite_array(row, "The inputs", (self.n_inputs,))
         (subsets,), (drops,) = chains(x[None])
         joining = [int(bit).bit_length() - 1 for bit in np.diff(subsets, prepend=0)]
         columns = x[joining], subsets, drops, self.values_of(subsets)
-        return list(map(Term, joining, *(column.tolist() for column in columns)))
+        return list(map(IntegralTerm, joining, *(column.tolist() for column in columns)))
 
 
 class FuzzyMeasure(Measure):

@@ -13,13 +13,13 @@ from ...monitor import UNWATCHED, Monitor
 from ...phrases import count
 from ..contract import Predictor
 from ..moments import row_chunks
-from .measures import FuzzyMeasure, Measure, Term, TwoAdditiveMeasure
+from .measures import FuzzyMeasure, IntegralTerm, Measure, TwoAdditiveMeasure
 
 
 class Explanation(NamedTuple):
     """``prediction = origin + unit * integral``; the integral sums the terms' contributions."""
 
-    terms: list[Term]
+    terms: list[IntegralTerm]
     integral: float
     origin: float
     unit: float
@@ -129,7 +129,7 @@ class ChoquetModel(Predictor, frozen=True):
         return lines
 
 
-class Progress(NamedTuple):
+class ChoquetProgress(NamedTuple):
     """What a live view is given: the steps so far that can be looked at, the latest last."""
 
     steps: tuple[int, ...]

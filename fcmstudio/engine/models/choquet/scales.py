@@ -48,7 +48,7 @@ class Solution(NamedTuple):
     error: float
 
 
-class Survey:
+class ScaleSearch:
     """What is cheap to know about the rows, and the exact fits on each scale."""
 
     def __init__(self, family: Family, X: Floats, Y: Floats, monitor: Monitor) -> None:

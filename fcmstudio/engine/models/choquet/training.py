@@ -14,8 +14,8 @@ from ..rows import TrainingRows
 from .families import Family, Full, TwoAdditive
 from .gradient import descend
 from .measures import FuzzyMeasure
-from .model import ChoquetModel, Progress
-from .scales import CLEAR_GAIN, Solution, Survey, solution
+from .model import ChoquetModel, ChoquetProgress
+from .scales import CLEAR_GAIN, ScaleSearch, Solution, solution
 from .settings import ChoquetSettings
 
 _LOSS = "Mean squared error"
@@ -31,18 +31,18 @@ def train(rows: TrainingRows, settings: ChoquetSettings, monitor: Monitor) -> Fi
     if settings.measure is not None:
         return _evaluate(rows, settings.given_measures(n_inputs, n_outputs), monitor)
     family = (TwoAdditive if settings.is_two_additive(n_inputs) else Full)(n_inputs)
-    survey = Survey(family, rows.X, rows.Y, monitor.part(0, 0.05, "Comparing scales"))
+    scales = ScaleSearch(family, rows.X, rows.Y, monitor.part(0, 0.05, "Comparing scales"))
     optima = []
     for output in range(n_outputs):
         stage = 0.05 + 0.35 * output / n_outputs, 0.05 + 0.35 * (output + 1) / n_outputs
-        optima.append(survey.solve(settings.scale, output, monitor.part(*stage, "Solving")))
+        optima.append(scales.solve(settings.scale, output, monitor.part(*stage, "Solving")))
     if rows.validation is not None and len(rows.validation):
         final, curve = _validated(rows, optima, settings, monitor.part(0.4, 1, "Training"))
     else:
         final, curve = _learn(optima, None, settings, monitor.part(0.4, 1, "Training"))
     model = _model(family, optima, final)
     errors = _errors(optima, final)
-    warnings = _warnings(rows, errors, survey, [optimum.error for optimum in optima])
+    warnings = _warnings(rows, errors, scales, [optimum.error for optimum in optima])
     return Fit(model, curve, (*warnings, *_notes(rows, model, settings)), tuple(warnings))
 
 
@@ -95,9 +95,9 @@ def _learn(
         kept[step] = coefficients
         log.add(max(loss, floor), validation, step=step, detail=progress)
 
-    def progress() -> Progress:
+    def progress() -> ChoquetProgress:
         so_far = dict(kept)
-        return Progress(tuple(so_far), lambda step: _model(family, optima, so_far[step]))
+        return ChoquetProgress(tuple(so_far), lambda step: _model(family, optima, so_far[step]))
 
     if exact:
         best = np.array([optimum.coefficients for optimum in optima])
@@ -178,7 +178,7 @@ def _evaluate(rows: TrainingRows, measures: Sequence[FuzzyMeasure], monitor: Mon
     log.add(
         *(squares[part].mean() for part in parts),
         step=0,
-        detail=lambda: Progress((0,), lambda _: model),
+        detail=lambda: ChoquetProgress((0,), lambda _: model),
     )
     warnings = [
         f"The given measure predicts {_target(rows, k)} worse than its mean does. "
@@ -195,11 +195,11 @@ def _target(rows: TrainingRows, output: int) -> str:
 
 
 def _warnings(
-    rows: TrainingRows, errors: Floats, survey: Survey, optimal: Sequence[float]
+    rows: TrainingRows, errors: Floats, scales: ScaleSearch, optimal: Sequence[float]
 ) -> list[str]:
     warnings = []
     for k, error in enumerate(errors):
-        target, variance = _target(rows, k), survey.variance[k]
+        target, variance = _target(rows, k), scales.variance[k]
         if not variance:
             continue
         if CLEAR_GAIN * error > optimal[k] + _SLIGHT * variance:
@@ -208,7 +208,7 @@ def _warnings(
                 f"the optimum of {optimal[k]:.3g}. Give it more epochs, or use the exact solver."
             )
         elif error > (1 - _POOR_SHARE) * variance or (
-            CLEAR_GAIN * error > survey.linear_error[k] + _SLIGHT * variance
+            CLEAR_GAIN * error > scales.linear_error[k] + _SLIGHT * variance
         ):
             warnings.append(
                 f"A Choquet integral fits {target} poorly (R² {1 - error / variance:.2g} on the "

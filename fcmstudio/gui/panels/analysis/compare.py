@@ -59,7 +59,7 @@ class CompareView(View):
                 lambda compared: self._show(entry, compared),
             )
 
-    def _show(self, entry: MapEntry, compared: analysis.Comparison) -> None:
+    def _show(self, entry: MapEntry, compared: analysis.ScenarioComparison) -> None:
         self._results_by_name = {each.scenario.name: each for each in compared.results}
         self.show_report(comparison_report(entry, compared, self._include))
         self._light(compared.ranking or list(self._results_by_name))
@@ -82,7 +82,7 @@ class CompareView(View):
 
 def comparison_report(
     entry: MapEntry,
-    compared: analysis.Comparison,
+    compared: analysis.ScenarioComparison,
     include: Callable[[str, bool], None] | None = None,
 ) -> Report:
     order = np.argsort(compared.ranks, kind="stable").tolist()
@@ -156,7 +156,9 @@ def comparison_report(
     return Report(pages, _verdict(compared))
 
 
-def _ranges(compared: analysis.Comparison, order: list[int], unused: Floats) -> Iterator[Column]:
+def _ranges(
+    compared: analysis.ScenarioComparison, order: list[int], unused: Floats
+) -> Iterator[Column]:
     """Each target's range under each scenario, if some did not settle."""
     results = [compared.results[place] for place in order]
     if not all(each.settled for each in results):
@@ -167,7 +169,7 @@ def _ranges(compared: analysis.Comparison, order: list[int], unused: Floats) -> 
                 yield Column(f"{name} {side}", np.r_[values, unused[:, 0]])
 
 
-def _verdict(compared: analysis.Comparison) -> str:
+def _verdict(compared: analysis.ScenarioComparison) -> str:
     if not compared.wanted.any():
         return "To rank the scenarios, click a target and say which way is better."
     best = np.flatnonzero(compared.ranks == 1)
@@ -180,7 +182,7 @@ def _verdict(compared: analysis.Comparison) -> str:
 
 def _ranking(
     entry: MapEntry,
-    compared: analysis.Comparison,
+    compared: analysis.ScenarioComparison,
     order: list[int],
     include: Callable[[str, bool], None] | None,
 ) -> Table:

@@ -9,7 +9,7 @@ from ....engine.maps.layout import with_all_placed
 from ....engine.monitor import Monitor
 from ....engine.phrases import count
 from ....engine.study.aggregation import EVERYONE, aggregate_study
-from ....engine.study.comparison import Comparison, Verdict, compare_maps
+from ....engine.study.comparison import MapComparison, Verdict, compare_maps
 from ....engine.study.settings import RULES, Aggregation
 from ....project import Project
 from ....project.aggregates import study_of
@@ -47,7 +47,7 @@ _MARKS: dict[Verdict, tuple[str, Colour]] = {
 
 
 class _Compared(NamedTuple):
-    comparison: Comparison
+    comparison: MapComparison
     placed: CognitiveMap
     names: tuple[str, str]
 

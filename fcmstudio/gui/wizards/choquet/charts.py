@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ....engine.models.choquet.measures import Measure, Term, members
+from ....engine.models.choquet.measures import IntegralTerm, Measure, members
 from ....engine.models.choquet.model import ChoquetModel, Explanation
 from ...plots import Axis, Bars, Chart, HeatMap, Rule
 from ...text import decimals_needed, number
@@ -54,7 +54,7 @@ def interaction_chart(measure: Measure, names: Sequence[str]) -> Chart:
     )
 
 
-def term_words(term: Term, names: Sequence[str]) -> str:
+def term_words(term: IntegralTerm, names: Sequence[str]) -> str:
     size = term.subset.bit_count()
     if size == len(names) > 1:
         return "All inputs"

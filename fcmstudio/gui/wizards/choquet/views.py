@@ -5,7 +5,7 @@ from typing import Any, cast
 
 from PySide6.QtWidgets import QWidget
 
-from ....engine.models.choquet.model import ChoquetModel, Progress, orness_in_words
+from ....engine.models.choquet.model import ChoquetModel, ChoquetProgress, orness_in_words
 from ....engine.models.curves import Live
 from ....engine.models.dataset import SplitRows
 from ....engine.phrases import count
@@ -135,7 +135,7 @@ class LiveMeasure(LiveView):
 
     def __init__(self) -> None:
         super().__init__()
-        self._progress: Progress | None = None
+        self._progress: ChoquetProgress | None = None
         self._inputs: Sequence[str] = ()
         self._targets: Sequence[str] = ()
         self._target, self._view = _TargetChoice(), MeasureView()
@@ -152,7 +152,7 @@ class LiveMeasure(LiveView):
         self._view.clear()
 
     def show_live(self, live: Live) -> None:
-        if isinstance(live.detail, Progress):
+        if isinstance(live.detail, ChoquetProgress):
             self._progress = live.detail
             self._epoch.set_range(0, max(live.detail.steps[-1], 1))
             self._epoch.show_value(live.detail.steps[-1])
