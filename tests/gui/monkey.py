@@ -43,6 +43,7 @@ KEYS = [
     *[Key.Key_Up, Key.Key_Down, Key.Key_Left, Key.Key_Right, Key.Key_3, Key.Key_Minus],
 ]
 WEIGHTS = {
+    QHeaderView: 1,
     QGraphicsView: 8,
     QAbstractItemView: 6,
     QTabBar: 4,
@@ -56,6 +57,24 @@ WEIGHTS = {
 
 def _usable(widget):
     return isValid(widget) and widget.isVisible() and widget.isEnabled()
+
+
+def _in_reach(part):
+    for child in part.children():
+        if isinstance(child, QWidget) and _usable(child) and not child.isWindow():
+            yield child
+            yield from _in_reach(child)
+
+
+def _weight(widget):
+    weight = next((weight for kind, weight in WEIGHTS.items() if isinstance(widget, kind)), 0)
+    return 0.1 if weight and widget.objectName().endswith(_RARE) else weight
+
+
+def open_windows(main):
+    """Dialogs, wizards and floating docks."""
+    shown = [each for each in QApplication.topLevelWidgets() if each.isVisible()]
+    return [each for each in shown if each is not main and each.windowTitle()]
 
 
 def _question():
@@ -108,8 +127,7 @@ class Monkey:
             answer.click()
 
     def _top_level(self):
-        others = [each for each in self.window.findChildren(QWidget) if each.isWindow()]
-        others = [each for each in others if each.isVisible() and each.windowTitle()]
+        others = sorted(open_windows(self.window), key=QWidget.objectName)
         return self.random.choice(others) if others and self.random.random() < 0.6 else self.window
 
     def _command(self):
@@ -135,14 +153,7 @@ class Monkey:
     def _use(self, part):
         top = part.window()
         top.activateWindow()
-        choices = [
-            (widget, weight)
-            for kind, weight in WEIGHTS.items()
-            for widget in part.findChildren(kind)
-            if _usable(widget) and widget.window() is top
-        ]
-        choices = [(w, 0.1 if w.objectName().endswith(_RARE) else n) for w, n in choices]
-        choices = [(w, 1 if isinstance(w, QHeaderView) else n) for w, n in choices]
+        choices = [(each, weight) for each in _in_reach(part) if (weight := _weight(each))]
         if not choices or (top is not self.window and self.random.random() < 0.02):
             self._note("close", top.objectName())
             if top is not self.window:

@@ -13,6 +13,7 @@ import pytest
 from PySide6.QtCore import qInstallMessageHandler
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QApplication, QCompleter, QDialog, QFileDialog, QMenu, QWidget
+from shiboken6 import isValid
 
 import fcmstudio as fs
 from fcmstudio.gui.jobs import runner
@@ -23,7 +24,7 @@ from tests.conftest import DATA
 from tests.projects import FORMAT_1
 
 from .driving import named, settle, wait_until
-from .monkey import Monkey
+from .monkey import Monkey, open_windows
 
 ACTIONS = int(os.environ.get("FCMSTUDIO_ACTIONS", 0))
 SEED = int(os.environ.get("FCMSTUDIO_SEED", 0))
@@ -121,10 +122,9 @@ class Tour(logging.Handler):
 
     def look(self):
         self.seen[f"workspace_{self.window.workspaces.current}"] += 1
-        for part in self.window.findChildren(Wizard):
-            if part.isVisible():
-                self.seen[f"{part.objectName()} {part.step.title}"] += 1
-        self.seen.update(w.objectName() for w in self.window.findChildren(QDialog) if w.isVisible())
+        for part in {*open_windows(self.window), *filter(isValid, [self.monkey.interest])} - {None}:
+            step = f" {part.step.title}" if isinstance(part, Wizard) else ""
+            self.seen[part.objectName() + step] += 1
 
     def tidy(self):
         self.studio.cancel_jobs()
