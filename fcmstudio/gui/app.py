@@ -19,7 +19,8 @@ from .. import __version__
 from ..assets import ASSETS
 from ..formats.files import PathLike
 from . import dialogs
-from .jobs import explain, runner
+from .commands.training import load_ahead
+from .jobs import Job, explain, runner
 from .preferences import data_folder, preferences
 from .theme import themes
 
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from .shell.window import MainWindow
 
 _COLLECT_EVERY_MS = 500
+_IDLE_MS = 1000
 
 
 class _FinderApplication(QApplication):
@@ -75,6 +77,7 @@ def run(paths: Sequence[Path]) -> int:
     if isinstance(app, _FinderApplication):
         app.file_opened.connect(partial(_gather, window, []))
     QTimer.singleShot(0, window.files.offer_recovery)
+    QTimer.singleShot(_IDLE_MS, window, lambda: Job(window).start(load_ahead, lambda _: None))
     gc.freeze()
     # Ctrl+C in the terminal is a request to close, not an unexpected error.
     signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window, window.close))

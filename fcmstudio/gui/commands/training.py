@@ -14,6 +14,15 @@ def _opener(module: str, function: str, *arguments: str) -> Callable[[Studio], o
     return run
 
 
+def load_ahead(_monitor: object) -> None:
+    """Work for a job: the Qt-free imports that would hold the window up as a wizard opens."""
+    for module in ("formats.tables.data_sets", "engine.models.training", "engine.learning.series"):
+        import_module(f"fcmstudio.{module}")
+    contract = import_module("fcmstudio.engine.models.contract")
+    for kind in contract.KINDS:
+        contract.model_kind(kind)
+
+
 def _model(kind: str) -> Callable[[Studio], object]:
     return _opener("frame.model_wizard", "open_model_wizard", kind)
 

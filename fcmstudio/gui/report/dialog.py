@@ -41,7 +41,7 @@ class ReportDialog(Dialog):
         self._title = named(QLineEdit(title), "report_title", "Title")
         omitted = () if document.project.study.participants else ("participants",)
         self._form = SettingsForm(remembered("report", ReportSettings), True, omitted)
-        self._form.basic.insertRow(0, label("Title", "muted"), self._title)
+        self._form.basic.insertRow(0, label("Title"), self._title)
         self._show = tick_box("Open when written", "open_report")
         self._show.setChecked(bool(preferences().value("open_report", True, bool)))
         about = label(
@@ -52,6 +52,7 @@ class ReportDialog(Dialog):
         save = button("Save…", self._save, primary=True, name="save_report")
         buttons = row(self._show, None, button("Cancel", self.reject), save)
         self.setLayout(column(about, self._form, buttons, margin=16, spacing=12))
+        self.setTabOrder(save, self._title)  # it was added to the form last
         save.setDefault(True)
         self._title.setFocus()
 

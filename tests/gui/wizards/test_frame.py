@@ -2,6 +2,7 @@ import csv
 
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QPushButton
@@ -291,3 +292,11 @@ def test_a_perfect_fit_shows_flat_residuals(studio):
     wizard = open_wizard(studio, "train_choquet")
     train(wizard)
     assert named(wizard, "residual_plot").chart.y.high > 1e-4
+
+
+def test_tab_goes_from_the_footer_through_the_steps_to_the_page(studio):
+    wizard, reached = open_wizard(studio, "train_mpfcm"), []
+    for _ in range(4):
+        QTest.keyClick(wizard.focusWidget(), Qt.Key.Key_Tab)
+        reached.append(wizard.focusWidget().objectName())
+    assert reached == ["step_data", "step_columns", "step_settings", "data_open"]

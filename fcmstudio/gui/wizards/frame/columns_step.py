@@ -85,6 +85,7 @@ class ColumnsStep(Step):
         every = button("All inputs", lambda: self._set_inputs(True), name="column_all")
         none = button("No inputs", lambda: self._set_inputs(False), name="column_none")
         self.setLayout(row((column((self._table, 1), row(every, none, None)), 1), side, spacing=16))
+        self.setTabOrder(none, self._task)
 
     @property
     def ready(self) -> bool:

@@ -46,7 +46,7 @@ class ModelView(Pane):
         self._rows: SplitRows | None = None
         self._kinds: tuple[type[ResultView], ...] = ()
         self._finding, self._revising = Job(self), Job(self)
-        self.tabs = named(QTabWidget(), "result_tabs")
+        self.tabs = named(QTabWidget(), "result_tabs", "Results")
         self.tabs.currentChanged.connect(self._fill_tab)
         self._state = EmptyState(self.tabs, "chart-bell-curve")
         self.setLayout(column(JobBar(self._finding), JobBar(self._revising), (self._state, 1)))

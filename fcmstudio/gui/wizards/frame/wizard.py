@@ -92,6 +92,9 @@ class Wizard(QWidget):
     def set_steps(self, steps: Sequence[Step], finishes: Sequence[QPushButton]) -> None:
         """``finishes`` take the place of Next on the last page."""
         self._steps, self._finish_buttons = steps, finishes
+        # Tab follows the order of adding: the footer, the steps' names, then the page.
+        for finish in finishes:
+            self._finishes.addWidget(finish)
         for place, step in enumerate(steps):
             marker = named(QToolButton(), f"step_{step.title.lower()}")
             marker.setText(step.title)
@@ -102,11 +105,10 @@ class Wizard(QWidget):
             marker.clicked.connect(partial(self._jump, place))
             self._markers.append(marker)
             self._trail.addWidget(marker)
+        self._trail.addStretch(1)
+        for step in steps:
             self._pages.addWidget(step)
             step.changed.connect(self._update)
-        self._trail.addStretch(1)
-        for finish in finishes:
-            self._finishes.addWidget(finish)
         self._show(0)
 
     @property

@@ -100,7 +100,7 @@ class HebbianResultsStep(Step):
             title: named(MatrixTable(title), f"weights_{title.lower()}")
             for title in ("Before", "After", "Difference")
         }
-        tabs = named(QTabWidget(), "result_tabs")
+        tabs = named(QTabWidget(), "result_tabs", "Results")
         for title, page in (*self._matrices.items(), ("Recall", self.recall)):
             tabs.addTab(page, title)
         tabs.setCurrentIndex(1)

@@ -63,7 +63,7 @@ class SeriesResultsStep(Step):
             column(form_layout(("Concept", self._concept)), (self._plot, 1), self._errors, margin=6)
         )
         self._links, self._picture = named(DataTable("Learned links"), "series_links"), MapPreview()
-        self._tabs = named(QTabWidget(), "result_tabs")
+        self._tabs = named(QTabWidget(), "result_tabs", "Results")
         pages: dict[str, QWidget] = {
             "Forecasts": self._forecasts,
             "Links": self._links,

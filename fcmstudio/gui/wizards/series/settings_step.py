@@ -69,7 +69,7 @@ class SeriesSettingsStep(Step):
             )
         )
         self._known.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
-        tabs = named(QTabWidget(), "series_tabs")
+        tabs = named(QTabWidget(), "series_tabs", "Settings")
         tabs.addTab(
             scrolled(column(self._why, self.dynamics, self.form, (QWidget(), 99), margin=6)),
             "Fitting",
