@@ -169,7 +169,7 @@ class Swarm:
 
         normalize = self._settings.normalize
         radius = _lengths(pull / self._unit if normalize else pull)
-        scatter = _normal_draws(self._rng, pull.size).reshape(pull.shape)
+        scatter = normal_draws(self._rng, pull.size).reshape(pull.shape)
         scatter *= (radius * self._rng.random(len(pull)) / _lengths(scatter))[:, None]
         self._velocities *= self._inertia
         self._velocities += pull
@@ -198,15 +198,14 @@ class Swarm:
         _clip(self.positions, self._lower, self._upper)
 
 
-def _normal_draws(rng: np.random.Generator, count: int) -> Floats:
+def normal_draws(rng: np.random.Generator, count: int) -> Floats:
     """Box and Muller's transform in single precision, at a third of ``standard_normal``'s cost."""
     radius, angle = rng.random((2, (count + 1) // 2), dtype=np.float32)
     # The shift keeps every radius above 0, so that each draw has a direction.
     radius = np.sqrt(-2 * np.log(1 - radius) + 1e-12)
     angle *= 2 * math.pi
-    return np.concatenate([radius * np.cos(angle), radius * np.sin(angle)], dtype=np.float64)[
-        :count
-    ]
+    draws = np.concatenate([radius * np.cos(angle), radius * np.sin(angle)], dtype=np.float64)
+    return draws[:count]
 
 
 def _clip(values: Floats, low: Floats, high: Floats) -> None:

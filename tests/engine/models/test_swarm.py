@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from fcmstudio.engine.errors import InvalidValueError, LimitError
-from fcmstudio.engine.models.swarm import Swarm, SwarmSettings, _normal_draws, minimise
+from fcmstudio.engine.models.swarm import Swarm, SwarmSettings, minimise, normal_draws
 from fcmstudio.engine.monitor import Cancelled, Monitor
 
 
@@ -76,7 +76,7 @@ def test_nan_counts_as_worst_and_starts_are_tried():
 
 
 def test_directions_come_from_normal_draws():
-    draws = _normal_draws(np.random.default_rng(0), 200_001)
+    draws = normal_draws(np.random.default_rng(0), 200_001)
     moments = [(draws**power).mean() for power in (1, 2, 3, 4)]
     assert moments == pytest.approx([0, 1, 0, 3], abs=0.06)
 
