@@ -97,6 +97,10 @@ class Monkey:
     def stop(self):
         self._answerer.stop()
 
+    @property
+    def part_in_hand(self):
+        return self.interest if self.interest and _usable(self.interest) else self.window
+
     def act(self):
         while _question():
             self._answer()
@@ -105,9 +109,9 @@ class Monkey:
             self._use_popup(popup)
         elif modal:
             self._use(modal)
-        elif self.interest and _usable(self.interest) and self.random.random() < 0.8:
+        elif self.part_in_hand is not self.window and self.random.random() < 0.8:
             self._use(self.interest)
-        elif self.random.random() < 0.16:
+        elif self.random.random() < 0.12:
             self._command()
         else:
             self._use(self._top_level())
@@ -128,7 +132,7 @@ class Monkey:
 
     def _top_level(self):
         others = sorted(open_windows(self.window), key=QWidget.objectName)
-        return self.random.choice(others) if others and self.random.random() < 0.6 else self.window
+        return self.random.choice(others) if others and self.random.random() < 0.4 else self.window
 
     def _command(self):
         actions = self.window.studio.actions

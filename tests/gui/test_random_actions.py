@@ -24,6 +24,7 @@ from tests.conftest import DATA
 from tests.projects import FORMAT_1
 
 from .driving import named, settle, wait_until
+from .faults.pages import switches
 from .monkey import Monkey, open_windows
 
 ACTIONS = int(os.environ.get("FCMSTUDIO_ACTIONS", 0))
@@ -85,7 +86,9 @@ class Tour(logging.Handler):
         for number in range(0, actions, each):
             lap, place = divmod(number // each, len(ERRANDS))
             self.begin(ERRANDS[place], lap)
-            for _ in range(min(each, actions - number)):
+            for turn in range(min(each, actions - number)):
+                if turn % 5 == 0:
+                    self.turn_page(ERRANDS[place])
                 self.monkey.act()
                 # A long run also acts while jobs are under way, which no seed can repeat.
                 if not ACTIONS or self.random.random() < 0.6:
@@ -114,6 +117,17 @@ class Tour(logging.Handler):
                 named(wizard, "wizard_next").click()
                 self.wait(60 if not lap else 1)
                 self.look()
+
+    def turn_page(self, errand):
+        """Left alone, the monkey soon strays, and seldom finds a page within a page."""
+        if QApplication.activeModalWidget() or QApplication.activePopupWidget():
+            return
+        if errand.startswith("workspace"):
+            self.studio.trigger(errand)
+        for _ in range(2):
+            if pages := [show for _, show in switches(self.monkey.part_in_hand)]:
+                self.random.choice(pages)()
+                QApplication.processEvents()
 
     def wait(self, seconds):
         deadline = time.monotonic() + seconds

@@ -12,7 +12,7 @@ from fcmstudio.gui.widgets.grid_view import GridView
 from ..driving import settle
 
 
-def _switches(part):
+def switches(part):
     """What shows each page that is one click away, by the page's title."""
     for bar in part.findChildren(QTabBar):
         for tab in range(bar.count() * bar.isVisible()):
@@ -27,7 +27,7 @@ def _switches(part):
 def each_page(part):
     """Shows every tab and view, those within others first, and yields their titles."""
     order, done = {}, set()
-    while waiting := {title: show for title, show in _switches(part) if title not in done}:
+    while waiting := {title: show for title, show in switches(part) if title not in done}:
         depth = len(done)
         title = max(waiting, key=lambda each: order.setdefault(each, depth))
         waiting[title]()
