@@ -300,3 +300,13 @@ def test_tab_goes_from_the_footer_through_the_steps_to_the_page(studio):
         QTest.keyClick(wizard.focusWidget(), Qt.Key.Key_Tab)
         reached.append(wizard.focusWidget().objectName())
     assert reached == ["step_data", "step_columns", "step_settings", "data_open"]
+
+
+def test_roles_do_not_pass_between_tables_without_a_header(studio, monkeypatch, tmp_path):
+    for width in (3, 4):
+        table = np.random.default_rng(0).random((30, width)).round(3).astype(str)
+        wizard = open_wizard(studio, "train_mpfcm")
+        open_data(wizard, monkeypatch, tmp_path / f"{width}.csv", "\n".join(map(",".join, table)))
+        train(wizard)
+        click(named(wizard, "wizard_done"))
+        assert last_model(studio).targets == (f"Column {width}",)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from ....engine.errors import InvalidValueError
 from ....engine.models.contract import ModelKind
 from ....engine.models.dataset import Split, SplitRows, matching_name, split_columns
+from ....engine.models.trained import Source
 from ....engine.models.training import data_notes
 from ....engine.monitor import Monitor
 from ....engine.phrases import count
@@ -63,7 +64,8 @@ class ColumnsStep(Step):
         self._can_classify, self._data_step = kind.can_classify, data_step
         self._data: Data | None = None
         self.roles = Roles()
-        self._was_given = False
+        #: The source of the run that the roles came from, until they have been used.
+        self._given: Source | None = None
         #: None while the choice is not usable.
         self.rows: SplitRows | None = None
         self._first_split = Split()
@@ -96,19 +98,21 @@ class ColumnsStep(Step):
         if data is not None and data is not self._data:
             self._data, (inputs, targets, classify) = data, self.roles
             found = {name: matching_name(name, data.table.names) for name in inputs | targets}
-            if found and all(found.values()) and (self._was_given or data.table.has_header):
+            # Every table without a header has a "Column 1", so there the names prove nothing.
+            same = self._given is not None and self._given.file == data.origin.source.file
+            if found and all(found.values()) and (same or data.table.has_header):
                 spelled = (
                     frozenset(found[name] or name for name in each) for each in (inputs, targets)
                 )
                 self.roles = Roles(next(spelled), next(spelled), classify)
             else:
                 self.roles = guessed_roles(data, self._can_classify)
-            self._was_given = False
+            self._given = None
         self._prepare()
 
-    def give(self, roles: Roles, split: Split) -> None:
+    def give(self, roles: Roles, split: Split, source: Source) -> None:
         """Begin from an earlier run's choices."""
-        self.roles, self._first_split, self._was_given = roles, split, True
+        self.roles, self._first_split, self._given = roles, split, source
 
     def _profile(self, name: str) -> Profile:
         assert self._data is not None

@@ -61,7 +61,7 @@ class ModelWizard(Wizard):
         classify = bool(model.classes)
         if self._kind.can_classify or not classify:
             roles = Roles(frozenset(model.input_names), frozenset(model.targets), classify)
-            self._columns.give(roles, model.split)
+            self._columns.give(roles, model.split, model.source)
         if found := Shelf.of(self.studio).find(model):
             self._data.use(found)
         return found is not None
