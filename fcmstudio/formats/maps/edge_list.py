@@ -154,6 +154,7 @@ class EdgeListReader:
     def _rows_by_map(self, name: str, monitor: Monitor) -> dict[str, list[int]]:
         sheet = self._sheet
         heading = () if self._header is None else sheet.rows[self._header]
+        kinds = [at for at, text in enumerate(heading) if text.casefold() == "type"]  # Gephi's
         by_map: dict[str, list[int]] = {}
         lone: list[tuple[str, int]] = []
         after_gap, previous = False, self._header
@@ -166,6 +167,12 @@ class EdgeListReader:
                 continue
             if heading and any(cells[len(heading) :]):
                 text = "This row has more cells than the header. Put quotes around its names."
+                self._reading.problem(text, row)
+            elif heading and self._weight_is_split(row, len(cells) > len(heading)):
+                text = "A decimal comma has split this weight. Use a point, or put it in quotes."
+                self._reading.problem(text, row, self._roles["weight"])
+            elif any(cells[at].casefold() == "undirected" for at in kinds if at < len(cells)):
+                text = "This link is undirected. Give it a row for each direction that it has."
                 self._reading.problem(text, row)
             elif source and target:
                 after_gap = False
@@ -180,6 +187,14 @@ class EdgeListReader:
                 by_map.setdefault(participant, []).append(row)
         limits.MAPS.check(len(by_map), sheet.place())
         return {participant: sorted(rows) for participant, rows in by_map.items()}
+
+    def _weight_is_split(self, row: int, overlong: bool) -> bool:
+        """Whether 0,5 became a weight of 0, with the 5 in a column that happened to be blank."""
+        if self._sheet.name or self._cell(row, "weight").lstrip("+-−") != "0":
+            return False
+        following = self._roles["weight"] + 1
+        spilt = overlong or following == self._roles.get("notes")
+        return spilt and self._sheet.cell(row, following).isdecimal()
 
     def _is_remark(self, row: int) -> bool:
         """A last line of text that has none of the table's separators."""
