@@ -3,13 +3,15 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QWidget
 
 from .preferences import preferences
 
 #: The name of each kind of file, with its suffixes: {"Workbook": [".xlsx"]}.
 FileKinds = Mapping[str, Sequence[str]]
+WORKBOOKS: FileKinds = {"Excel workbook": [".xlsx"]}
+TABLES: FileKinds = {"CSV": [".csv"], **WORKBOOKS}
 
 
 def _filters(kinds: FileKinds) -> list[str]:
@@ -23,6 +25,12 @@ def _last_folder() -> Path:
 def _remembered(name: str) -> Path:
     preferences().setValue("folder", str(Path(name).parent))
     return Path(name)
+
+
+def local_files(content: QMimeData | None) -> list[Path]:
+    """The files among what was dropped or copied."""
+    urls = content.urls() if content else []
+    return [Path(url.toLocalFile()) for url in urls if url.isLocalFile()]
 
 
 def choose_files(parent: QWidget, title: str, kinds: FileKinds) -> list[Path]:

@@ -1,7 +1,7 @@
 """What every pane, wizard and command is given."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction
@@ -91,6 +91,10 @@ class Studio(QObject):
         if found is None:
             raise LookupError(f"The window has no {kind.__name__}.")
         return found
+
+    def shared(self, kind: Callable[["Studio"], _Part]) -> _Part:
+        """The window's one object of a class whose parent is the studio, made on first use."""
+        return self.findChild(cast(type[_Part], kind)) or kind(self)
 
     def notify(self, text: str) -> None:
         """Say in the status bar that something happened."""

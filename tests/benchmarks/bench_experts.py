@@ -108,7 +108,7 @@ def window_rows(window, experts, concepts):
         ("drag a corner with all weights applied", "scale", drag_corner),
     ):
         if "applied" in work:
-            Desk.of(studio).apply()
+            studio.shared(Desk).apply()
         studio.show_pane(page)
         settle()
         pause = float(np.median([longest_pause(action) for _ in range(5)]))

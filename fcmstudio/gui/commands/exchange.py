@@ -12,7 +12,6 @@ from ..studio import Studio
 from ..widgets import run_with_progress
 from . import Command, has_concepts
 
-_TABLES = {"CSV": [".csv"], "Excel workbook": [".xlsx"]}
 # Nobody expects these of another program's file, so their loss needs no message box.
 _SLIGHT_LOSSES = {"positions", "simulation settings"}
 
@@ -38,8 +37,7 @@ def _import_clipboard(studio: Studio) -> None:
     from ..importing import import_text
 
     clipboard = QGuiApplication.clipboard()
-    urls = content.urls() if (content := clipboard.mimeData()) else []
-    if files := [Path(url.toLocalFile()) for url in urls if url.isLocalFile()]:
+    if files := dialogs.local_files(clipboard.mimeData()):
         _import(studio, files)
     elif clipboard.text().strip():
         import_text(studio, clipboard.text())
@@ -54,9 +52,9 @@ def _export(format: str, studio: Studio, every_map: bool = False) -> None:
     entry, title = studio.document.entry, FORMATS[format].label
     if entry is None:
         return
-    kinds = {title: list(FORMATS[format].suffixes)}
+    kinds: dialogs.FileKinds = {title: list(FORMATS[format].suffixes)}
     if format in ("matrix", "edges"):
-        kinds = {"Excel workbook": [".xlsx"]} if every_map and format == "matrix" else _TABLES
+        kinds = dialogs.WORKBOOKS if every_map and format == "matrix" else dialogs.TABLES
     name = "Maps" if every_map else entry.map.name
     if path := dialogs.choose_save(studio.window, f"Export: {title}", name, kinds):
         entries = list(studio.document.project.entries) if every_map else [entry]

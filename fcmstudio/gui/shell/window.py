@@ -1,11 +1,10 @@
 """The main window. It only wires the parts together."""
 
-from pathlib import Path
-
 from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QToolBar, QToolButton, QWidget
 
+from .. import dialogs
 from ..change import Change
 from ..pane import CANVAS
 from ..preferences import preferences
@@ -104,9 +103,9 @@ class MainWindow(QMainWindow):
     def _keep_aggregates_current(self, change: Change) -> None:
         """They follow their participants even if the Study workspace is never shown."""
         if change.after.study.aggregates:
-            from ..panels.study.follower import attach
+            from ..panels.study.follower import Follower
 
-            attach(self.studio)
+            self.studio.shared(Follower)
 
     def _show_workspace(self) -> None:
         showing = self.workspaces.middle if self.workspaces.current else self._start_page
@@ -146,12 +145,11 @@ class MainWindow(QMainWindow):
         return menu
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if any(url.isLocalFile() for url in event.mimeData().urls()):
+        if dialogs.local_files(event.mimeData()):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        urls = event.mimeData().urls()
-        self.files.take_dropped([Path(url.toLocalFile()) for url in urls if url.isLocalFile()])
+        self.files.take_dropped(dialogs.local_files(event.mimeData()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.files.may_close():

@@ -65,10 +65,6 @@ class Desk(QObject):
         self._editing.ended.connect(self._drop_edits)
         self._follow_selection()
 
-    @classmethod
-    def of(cls, studio: Studio) -> "Desk":
-        return studio.findChild(cls) or cls(studio)
-
     @property
     def entry(self) -> MapEntry:
         return self._document.entry or MapEntry(CognitiveMap())
@@ -196,7 +192,7 @@ class DeskPane(Pane):
 
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
-        self.desk = Desk.of(studio)
+        self.desk = studio.shared(Desk)
         self.desk.recombined.connect(self.invalidate)
         self.desk.moved.connect(self._on_move)
         #: What the pane shows now, which may be a moment behind the document.

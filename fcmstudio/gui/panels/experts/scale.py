@@ -56,7 +56,7 @@ def scale_chart(scale: Scale, chosen: int, other: int, probe: float) -> Chart:
 class ScalePane(Pane):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
-        self._desk = Desk.of(studio)
+        self._desk = studio.shared(Desk)
         self._chosen, self._other, self._probe = _NO_TERM, _NO_TERM, -0.3
         #: The drag in hand, and the term as it was at its start.
         self._drag: tuple[object, Term] | None = None

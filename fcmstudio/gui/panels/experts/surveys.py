@@ -39,7 +39,7 @@ class _Dialog(Dialog):
 def export_blank_survey(studio: Studio) -> None:
     from ....formats.surveys import write_blank_survey
 
-    entry = Desk.of(studio).entry
+    entry = studio.shared(Desk).entry
     cognitive_map, size = entry.map, len(entry.map.concepts)
     if size < 2:
         dialogs.tell(
@@ -63,7 +63,7 @@ def export_blank_survey(studio: Studio) -> None:
     def save() -> None:
         chosen = layout.value
         experts = names if sheets.value else []
-        suggestion, kinds = f"{cognitive_map.name} survey", {"Excel workbook": [".xlsx"]}
+        suggestion, kinds = f"{cognitive_map.name} survey", dialogs.WORKBOOKS
         if path := dialogs.choose_save(studio.window, "Export blank survey", suggestion, kinds):
             run_with_progress(
                 studio.window,
@@ -83,7 +83,7 @@ def import_surveys(studio: Studio, paths: Sequence[Path] = ()) -> None:
     from ....formats.surveys import SUFFIXES, read_survey
 
     paths = paths or dialogs.choose_files(studio.window, "Import surveys", {"Surveys": SUFFIXES})
-    saved = Desk.of(studio).saved
+    saved = studio.shared(Desk).saved
     prefer = saved.scale if saved.votes or saved.scale != STANDARD_SCALE else None
     if paths:
         studio.run_for_project(
@@ -113,7 +113,7 @@ def _consequences(entry: MapEntry, survey: ExpertPanel) -> list[str]:
 
 def offer_survey(studio: Studio, survey: ExpertPanel) -> None:
     """Show what a survey holds and would change, and add it if the user agrees."""
-    entry, names = Desk.of(studio).entry, survey.expert_names
+    entry, names = studio.shared(Desk).entry, survey.expert_names
     present = {expert.name for expert in entry.panel.experts}
     table = DataTable("Experts in the survey")
     table.setMinimumHeight(150)
@@ -143,7 +143,7 @@ def offer_survey(studio: Studio, survey: ExpertPanel) -> None:
 
 
 def _add(studio: Studio, survey: ExpertPanel, update_namesakes: bool) -> None:
-    document, desk = studio.document, Desk.of(studio)
+    document, desk = studio.document, studio.shared(Desk)
     before, entry = document.entry, desk.entry
 
     def finish(joined: MapEntry) -> None:

@@ -9,7 +9,7 @@ from ...pane import Pane
 from ...studio import Studio
 from ...widgets import EmptyState, JobBar, column
 from . import enrolling
-from .follower import alters_participants, attach
+from .follower import Follower, alters_participants
 
 #: With more links than this, a word on each would bury the map.
 MOST_CAPTIONS = 40
@@ -24,7 +24,7 @@ class StudyPane(Pane):
 
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
-        self.follower = attach(studio)
+        self.follower = studio.shared(Follower)
 
     def set_content(self, content: QLayout, margin: int = 10) -> None:
         self.state = EmptyState(content, self.symbol)

@@ -115,8 +115,3 @@ class Follower(QObject):
 
         work = partial(with_aggregate, before, group, settings)
         self._studio.run_for_project("Aggregating the maps", work, take)
-
-
-def attach(studio: Studio) -> Follower:
-    """The window's one follower, started if need be."""
-    return studio.findChild(Follower) or Follower(studio)

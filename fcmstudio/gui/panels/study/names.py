@@ -27,7 +27,6 @@ from .base import StudyPane
 from .name_reports import Collapses, NewConcepts
 from .suggestions import Suggestions
 
-_TABLES = {"CSV": [".csv"], "Excel workbook": [".xlsx"]}
 _MOST_LISTED = 15
 
 
@@ -205,7 +204,7 @@ class Names(StudyPane):
         from ....formats.dictionary import write_dictionary
 
         names, labels = self.saved.dictionary, self._study.labels
-        if path := dialogs.choose_save(self, "Export the dictionary", "Names", _TABLES):
+        if path := dialogs.choose_save(self, "Export the dictionary", "Names", dialogs.TABLES):
             texts = (each.text for each in labels)
             work = f"Saving {path.name}"
             run_with_progress(self, work, lambda _: write_dictionary(names, path, texts))
