@@ -12,10 +12,11 @@ from ..errors import InvalidValueError, UnknownNameError
 from ..monitor import UNWATCHED, Monitor
 from ..phrases import count
 from ..settings import Settings
+from .baselines import baseline
 from .contract import Predictor, model_kind, plain
 from .dataset import Columns, Split, SplitRows, split_columns
 from .moments import column_ends
-from .scores import Score, baseline, score
+from .scores import Score, score
 from .trained import Input, Scores, Source, TrainedModel
 
 

@@ -6,8 +6,9 @@ import numpy as np
 
 from ...engine.models.anfis import ANFISPredictor
 from ...engine.models.choquet.model import ChoquetModel
-from ...engine.models.description import baseline_name, describe, score_table, script, verdict
+from ...engine.models.description import baseline_name, describe, score_table, verdict
 from ...engine.models.mpfcm.network import Network
+from ...engine.models.scripts import script
 from ...engine.models.trained import TrainedModel
 from ...engine.monitor import Monitor
 from ...project import Project

@@ -1,7 +1,7 @@
 """The third step: the model's settings, with its size and the time it will take."""
 
+from ....engine.models.baselines import logistic_regression
 from ....engine.models.contract import Cost, ModelKind
-from ....engine.models.scores import logistic_regression
 from ....engine.settings import Settings
 from ...jobs import Job, explain
 from ...studio import Studio

@@ -3,7 +3,8 @@
 from PySide6.QtGui import QFontDatabase, QGuiApplication
 from PySide6.QtWidgets import QPlainTextEdit
 
-from ....engine.models.description import describe, script
+from ....engine.models.description import describe
+from ....engine.models.scripts import script
 from ....formats.files import write_bytes
 from ... import dialogs
 from ...plots import Plot
