@@ -41,6 +41,10 @@ class Scenario:
         }
         object.__setattr__(self, "links", weights)
 
+    @property
+    def is_empty(self) -> bool:
+        return not (self.hold or self.start or self.links)
+
     def changed_map(self, cognitive_map: CognitiveMap) -> CognitiveMap:
         """The map with this scenario's start values and links. Holding is up to the run."""
         if self.start:

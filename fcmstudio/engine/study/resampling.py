@@ -74,7 +74,7 @@ def scenario_by_group(
     intervals.
     """
     scenario = _in_study_terms(study, scenario, dynamics)
-    if not (scenario.hold or scenario.start or scenario.links):
+    if scenario.is_empty:
         raise InvalidValueError("The scenario changes nothing. Hold a concept at some level.")
     groups = [None, *study.groups]
     needed = 8 * (resampling.samples if resampling else 1) * len(study.names) * (len(groups) + 1)
@@ -135,7 +135,7 @@ def _outcome(
     change, low, high = np.full((3, size), np.nan)
     changes, unsettled, result = np.zeros((0, size)), 0.0, None
     people = len(merged.tally.members)
-    if scenario.hold or scenario.start or scenario.links:
+    if not scenario.is_empty:
         result = run_scenario(own, scenario, dynamics, monitor=monitor.part(0, 0))
         change[places] = result.change
         if not result.settled:

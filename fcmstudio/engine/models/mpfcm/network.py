@@ -20,6 +20,13 @@ from .settings import MPFCMSettings
 
 INPUT_GROUP, OUTPUT_GROUP = "Inputs", "Outputs"
 _MOST_PRUNING_LEVELS = 200
+MAP_CAVEAT = (
+    "A simulation of this map reproduces how the model's inputs act on each other, given the "
+    "model's dynamics and start values scaled to run from 0 to 1.\n\n"
+    "It does not reproduce the predictions. The model reads its outputs once, after the last step, "
+    "through a slope and offsets of their own, and turns them into the data's units. Use the "
+    "model to predict."
+)
 
 
 class Trial(NamedTuple):
@@ -217,12 +224,3 @@ class Network(Predictor, frozen=True):
 
 def weighted_error(predicted: Floats, actual: Floats, weights: Floats) -> float:
     return float(np.sqrt(np.mean(((predicted - actual) * weights) ** 2)))
-
-
-MAP_CAVEAT = (
-    "A simulation of this map reproduces how the model's inputs act on each other, given the "
-    "model's dynamics and start values scaled to run from 0 to 1.\n\n"
-    "It does not reproduce the predictions. The model reads its outputs once, after the last step, "
-    "through a slope and offsets of their own, and turns them into the data's units. Use the "
-    "model to predict."
-)
