@@ -16,7 +16,7 @@ from ..tables.sheet import Origin
 from .draft import NOWHERE, Draft, quoted, strength
 from .findings import ImportOptions, Reading
 from .headings import concept_role, link_role
-from .xml_trees import add_element, local_name, xml_bytes
+from .xml_trees import XmlWriter, local_name
 
 _NAMESPACE = "http://graphml.graphdrawing.org/xmlns"
 _TYPES = {
@@ -179,26 +179,30 @@ def _read_edges(
 
 
 def graphml_bytes(cognitive_map: CognitiveMap, monitor: Monitor) -> bytes:
-    root = Element("graphml", xmlns=_NAMESPACE)
-    for kind, types in _TYPES.items():
-        for name, type_name in types.items():
-            declaration = {"for": kind, "attr.name": name, "attr.type": type_name}
-            add_element(root, "key", None, id=f"{kind}_{name}", **declaration)
-    graph = add_element(root, "graph", edgedefault="directed")
-    _add_data(graph, cognitive_map)
-    # networkx calls a node by its id and Gephi by its label, so both are the name.
-    for concept in cognitive_map.concepts:
-        _add_data(add_element(graph, "node", id=concept.name), concept)
-    for link in cognitive_map.links:
-        monitor.check()
-        source, target = (cognitive_map.concept(end).name for end in link.key)
-        _add_data(add_element(graph, "edge", source=source, target=target), link)
-    return xml_bytes(root)
+    xml = XmlWriter()
+    with xml.within("graphml", xmlns=_NAMESPACE):
+        for kind, types in _TYPES.items():
+            for name, type_name in types.items():
+                declaration = {"for": kind, "attr.name": name, "attr.type": type_name}
+                xml.add("key", id=f"{kind}_{name}", **declaration)
+        with xml.within("graph", edgedefault="directed"):
+            _add_data(xml, "graph", cognitive_map)
+            # networkx calls a node by its id and Gephi by its label, so both are the name.
+            for concept in cognitive_map.concepts:
+                monitor.check()
+                with xml.within("node", id=concept.name):
+                    _add_data(xml, "node", concept)
+            for done, link in enumerate(cognitive_map.links):
+                monitor.progress(done / len(cognitive_map.links))
+                source, target = (cognitive_map.concept(end).name for end in link.key)
+                with xml.within("edge", source=source, target=target):
+                    _add_data(xml, "edge", link)
+    return xml.finish()
 
 
-def _add_data(element: Element, item: object) -> None:
-    for name in _TYPES[element.tag]:
+def _add_data(xml: XmlWriter, kind: str, item: object) -> None:
+    for name in _TYPES[kind]:
         value = getattr(item, "name" if name == "label" else name)
         if value is not None and value != "":
             text = str(value).lower() if isinstance(value, bool) else value
-            add_element(element, "data", text, key=f"{element.tag}_{name}")
+            xml.add("data", text, key=f"{kind}_{name}")

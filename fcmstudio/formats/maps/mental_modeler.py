@@ -1,11 +1,12 @@
 """Mental Modeler's .mmp: one tree, saved as XML or as JSON."""
 
 import json
+from collections.abc import Mapping
 from pathlib import PurePath
 from typing import Any
 from xml.etree.ElementTree import Element
 
-from ...engine.maps import CognitiveMap, Dynamics
+from ...engine.maps import CognitiveMap, Dynamics, Link
 from ...engine.maps.elements import LARGEST_VALUE
 from ...engine.monitor import Monitor
 from ...engine.phrases import count
@@ -16,7 +17,7 @@ from ..tables.cells import is_missing
 from ..tables.sheet import Origin
 from .draft import Draft, quoted, strength
 from .findings import ImportOptions, Reading
-from .xml_trees import add_element, xml_bytes
+from .xml_trees import XmlWriter
 
 KIND = "Mental Modeler"
 GROUP_SLOTS = 6
@@ -188,68 +189,76 @@ def _positions(cognitive_map: CognitiveMap, monitor: Monitor) -> list[list[int]]
 
 
 def mmp_bytes(entry: MapEntry, monitor: Monitor) -> bytes:
-    cognitive_map = entry.map
-    root = Element("mentalmodeler")
-    _add_record(
-        root,
-        "info",
-        name=cognitive_map.name,
-        author=cognitive_map.author,
-        description=cognitive_map.notes,
-        version="1.1",
-    )
-    slots = group_slots(cognitive_map)
-    group_names = add_element(root, "groupNames")
-    for name, slot in slots.items():
-        add_element(group_names, "groupName", name, index=str(slot))
-    number = {concept_id: index + 1 for concept_id, index in cognitive_map.index_of_id.items()}
-    concepts = add_element(root, "concepts")
-    outgoing = {}
-    places = _positions(cognitive_map, monitor.part(0, 0.5))
-    for concept, (x, y) in zip(cognitive_map.concepts, places, strict=True):
-        record = _add_record(
-            concepts,
-            "concept",
-            id=number[concept.id],
-            name=concept.name,
-            notes=concept.notes,
-            units=concept.units,
-            group=slots.get(concept.group, 0),
-            x=x,
-            y=y,
-            preferredState=concept.preferred,
-        )
-        outgoing[concept.id] = add_element(record, "relationships")
+    cognitive_map, xml = entry.map, XmlWriter()
+    with xml.within("mentalmodeler"):
+        with xml.within("info"):
+            _add_fields(
+                xml,
+                name=cognitive_map.name,
+                author=cognitive_map.author,
+                description=cognitive_map.notes,
+                version="1.1",
+            )
+        with xml.within("groupNames"):
+            for name, slot in group_slots(cognitive_map).items():
+                xml.add("groupName", name, index=str(slot))
+        with xml.within("concepts"):
+            _add_concepts(xml, cognitive_map, monitor)
+        with xml.within("scenarios"):
+            for scenario in entry.scenarios:
+                monitor.check()
+                with xml.within("scenario"):
+                    xml.add("name", scenario.name)
+                    with xml.within("concepts"):
+                        _add_held(xml, cognitive_map, scenario.hold)
+    return xml.finish()
+
+
+def _add_concepts(xml: XmlWriter, cognitive_map: CognitiveMap, monitor: Monitor) -> None:
+    slots, places = group_slots(cognitive_map), _positions(cognitive_map, monitor.part(0, 0.5))
+    outgoing: dict[int, list[Link]] = {each: [] for each in cognitive_map.ids}
     for link in cognitive_map.links:
-        monitor.check()
-        _add_record(
-            outgoing[link.source],
-            "relationship",
-            id=number[link.target],
-            name=cognitive_map.concept(link.target).name,
-            notes=link.notes,
-            confidence=link.confidence,
-            influence=link.weight,
-        )
-    scenarios = add_element(root, "scenarios")
-    for scenario in entry.scenarios:
-        rows = add_element(_add_record(scenarios, "scenario", name=scenario.name), "concepts")
-        for concept in cognitive_map.concepts:
-            monitor.check()
-            _add_record(
-                rows,
-                "concept",
+        outgoing[link.source].append(link)
+    for index, (concept, (x, y)) in enumerate(zip(cognitive_map.concepts, places, strict=True)):
+        monitor.progress(0.5 + 0.5 * index / len(places))
+        with xml.within("concept"):
+            _add_fields(
+                xml,
+                id=index + 1,
+                name=concept.name,
+                notes=concept.notes,
+                units=concept.units,
+                group=slots.get(concept.group, 0),
+                x=x,
+                y=y,
+                preferredState=concept.preferred,
+            )
+            with xml.within("relationships"):
+                for link in outgoing[concept.id]:
+                    with xml.within("relationship"):
+                        _add_fields(
+                            xml,
+                            id=cognitive_map.index_of_id[link.target] + 1,
+                            name=cognitive_map.concept(link.target).name,
+                            notes=link.notes,
+                            confidence=link.confidence,
+                            influence=link.weight,
+                        )
+
+
+def _add_held(xml: XmlWriter, cognitive_map: CognitiveMap, hold: Mapping[int, float]) -> None:
+    for number, concept in enumerate(cognitive_map.concepts, 1):
+        with xml.within("concept"):
+            _add_fields(
+                xml,
                 selected="true",
-                influence=scenario.hold.get(concept.id) or "",
-                id=number[concept.id],
+                influence=hold.get(concept.id) or "",
+                id=number,
                 name=concept.name,
                 preferredState=concept.preferred,
             )
-    return xml_bytes(root)
 
 
-def _add_record(parent: Element, tag: str, /, **fields: object) -> Element:
-    record = add_element(parent, tag)
+def _add_fields(xml: XmlWriter, /, **fields: object) -> None:
     for name, value in fields.items():
-        add_element(record, name, value)
-    return record
+        xml.add(name, value)

@@ -1,8 +1,12 @@
 """Parsing and writing XML, for the formats that use it."""
 
+import io
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
+from xml.sax.saxutils import escape
 
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser
@@ -13,6 +17,9 @@ from ..tables.sheet import Origin
 _CHUNK = 200_000
 _DECLARATION = re.compile(r"<\?xml\s[^>]*\?>")
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+# A parser would read these as other white space.
+_IN_TEXT = {"\r": "&#13;"}
+_IN_QUOTES = _IN_TEXT | {'"': "&quot;", "\n": "&#10;", "\t": "&#09;"}
 
 
 def parse_xml(text: str, origin: Origin, monitor: Monitor) -> Element:
@@ -35,14 +42,33 @@ def local_name(element: Element) -> str:
     return element.tag.rpartition("}")[2]
 
 
-def add_element(parent: Element, tag: str, text: object = None, **attributes: str) -> Element:
-    element = ElementTree.SubElement(parent, tag, attributes)
-    element.text = None if text is None else str(text)
-    return element
+class XmlWriter:
+    """Writes as it goes. A tree of a large map would take ten times the memory."""
 
+    def __init__(self) -> None:
+        self._content = io.BytesIO()
+        self._write('<?xml version="1.0" encoding="UTF-8"?>')
+        self._new_line = "\n"
 
-def xml_bytes(root: Element) -> bytes:
-    ElementTree.indent(root)
-    text = ElementTree.tostring(root, "unicode", short_empty_elements=False)
-    text = _FORBIDDEN.sub("", text).replace("\r", "&#13;")
-    return f'<?xml version="1.0" encoding="UTF-8"?>\n{text}\n'.encode()
+    def _write(self, text: str) -> None:
+        self._content.write(_FORBIDDEN.sub("", text).encode())
+
+    def _start(self, tag: str, attributes: dict[str, str]) -> str:
+        pairs = (f' {name}="{escape(value, _IN_QUOTES)}"' for name, value in attributes.items())
+        return f"{self._new_line}<{tag}{''.join(pairs)}>"
+
+    def add(self, tag: str, text: object = "", **attributes: str) -> None:
+        self._write(f"{self._start(tag, attributes)}{escape(str(text), _IN_TEXT)}</{tag}>")
+
+    @contextmanager
+    def within(self, tag: str, **attributes: str) -> Iterator[None]:
+        self._write(self._start(tag, attributes))
+        outer, start = self._new_line, self._content.tell()
+        self._new_line += "  "
+        yield
+        self._new_line = outer
+        self._write(f"{outer if self._content.tell() > start else ''}</{tag}>")
+
+    def finish(self) -> bytes:
+        self._write("\n")
+        return self._content.getvalue()
