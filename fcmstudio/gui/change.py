@@ -1,14 +1,16 @@
 """What one edit, undo or change of map altered."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
+from operator import is_not
 from typing import TypeVar
 
 from ..engine.maps import CognitiveMap, LinkKey
 from ..project import MapEntry, Project
 
-_Key = TypeVar("_Key")
+_Item = TypeVar("_Item")
 _NO_MAP = CognitiveMap()
 
 
@@ -38,13 +40,13 @@ class Change:
     def concepts(self) -> frozenset[int]:
         """The ids of the concepts that were added, removed or edited."""
         old, new = self._maps
-        return _differing(old.concepts, old.index_of_id, new.concepts, new.index_of_id)
+        return frozenset(concept.id for concept in _differing(old.concepts, new.concepts))
 
     @cached_property
     def links(self) -> frozenset[LinkKey]:
         """The keys of the links that were added, removed or edited."""
         old, new = self._maps
-        return _differing(old.links, old.index_of_link, new.links, new.index_of_link)
+        return frozenset(link.key for link in _differing(old.links, new.links))
 
     @cached_property
     def affects_results(self) -> bool:
@@ -64,17 +66,10 @@ class Change:
         )
 
 
-def _differing(
-    old: Sequence[object],
-    old_places: Mapping[_Key, int],
-    new: Sequence[object],
-    new_places: Mapping[_Key, int],
-) -> frozenset[_Key]:
+def _differing(old: Sequence[_Item], new: Sequence[_Item]) -> set[_Item]:
+    """What only one of them holds. An edit keeps most items, so those are passed over first."""
     if old is new:
-        return frozenset()
-    edited = (
-        key
-        for key, item in zip(new_places, new, strict=True)
-        if (place := old_places.get(key)) is None or old[place] != item
-    )
-    return frozenset(edited).union(old_places.keys() - new_places.keys())
+        return set()
+    moved = list(map(is_not, old, new))
+    was, now = ({*compress(items, moved), *items[len(moved) :]} for items in (old, new))
+    return was ^ now

@@ -1,5 +1,6 @@
 """The immutable map."""
 
+import copy
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
@@ -62,9 +63,12 @@ class CognitiveMap(
         ids = self.index_of_id
         if len(ids) < len(self.concepts):
             raise InvalidValueError("Two concepts have the same id.")
-        ends = {link.source for link in self.links} | {link.target for link in self.links}
-        if missing := ends - ids.keys():
-            raise InvalidValueError(f"A link ends at concept id {min(missing)}, which is missing.")
+        if "link_arrays" not in vars(self):  # which an edit hands on only if the ends stand
+            ends = {link.source for link in self.links} | {link.target for link in self.links}
+            if missing := ends - ids.keys():
+                raise InvalidValueError(
+                    f"A link ends at concept id {min(missing)}, which is missing."
+                )
         if len(self.index_of_link) < len(self.links):
             key = Counter(link.key for link in self.links).most_common(1)[0][0]
             raise InvalidValueError(f"The link {self.link_label(key)} is there twice.")
@@ -221,17 +225,34 @@ class CognitiveMap(
     def replace(self, **changes: Any) -> "CognitiveMap":
         return msgspec.structs.replace(self, **changes)
 
+    def _with_same_ends(self, weights: Floats, **changes: Any) -> "CognitiveMap":
+        """``replace`` where every link keeps its place and ends, so none need be walked."""
+        edited = copy.copy(self)
+        for field, value in changes.items():
+            msgspec.structs.force_setattr(edited, field, value)
+        edited.forget_look_ups()
+        arrays = self.link_arrays._replace(weights=read_only(weights))
+        vars(edited).update(index_of_link=self.index_of_link, link_arrays=arrays)
+        edited.__post_init__()
+        return edited
+
     def with_concepts(self, concepts: Iterable[Concept]) -> "CognitiveMap":
         """Replace the concepts with these ids, and append those that are new."""
         by_id = dict(zip(self.ids, self.concepts, strict=True))
         by_id.update((concept.id, concept) for concept in concepts)
-        return self.replace(concepts=tuple(by_id.values()))
+        return self._with_same_ends(self.link_arrays.weights, concepts=tuple(by_id.values()))
 
     def with_links(self, links: Iterable[Link]) -> "CognitiveMap":
         """Replace the links with these ends, and append those that are new."""
-        by_key = dict(zip(self.index_of_link, self.links, strict=True))
-        by_key.update((link.key, link) for link in links)
-        return self.replace(links=tuple(by_key.values()))
+        kept, weights, added = list(self.links), self.link_arrays.weights.copy(), {}
+        for link in links:
+            if (place := self.index_of_link.get(link.key)) is None:
+                added[link.key] = link
+            else:
+                kept[place], weights[place] = link, link.weight
+        if added:
+            return self.replace(links=(*kept, *added.values()))
+        return self._with_same_ends(weights, links=tuple(kept))
 
     def with_link_weights(self, weights: Mapping[LinkKey, float]) -> "CognitiveMap":
         """Set weights. A weight of 0 keeps a link that is drawn, and draws no new one."""

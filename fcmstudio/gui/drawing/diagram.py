@@ -1,6 +1,7 @@
 """A map and an overlay as arrays, in the order of the map's concepts and links."""
 
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -51,10 +52,30 @@ def weight_text(weight: float) -> str:
     return number(weight, 2, signed=True).rstrip("0").rstrip(".")
 
 
-class Diagram:
-    """All that stays the same while the view moves or a run's values change."""
+def _have_opposites(ends: Ints, cards: int) -> Bools:
+    codes = ends @ (cards, 1)
+    return np.isin(ends @ (1, cards), codes, kind="table") if len(ends) else codes.astype(bool)
 
-    def __init__(self, cognitive_map: CognitiveMap, overlay: Overlay) -> None:
+
+class Routes(NamedTuple):
+    """The links' curves and boxes, with what decided them."""
+
+    #: A row for each card.
+    cards: Floats
+    bends: Floats
+    curves: Floats
+    boxes: tuple[Floats, Floats]
+
+
+class Diagram:
+    """All that stays the same while the view moves or a run's values change.
+
+    It takes over the geometry of the diagram ``before`` it, if that joins the same cards.
+    """
+
+    def __init__(
+        self, cognitive_map: CognitiveMap, overlay: Overlay, before: "Diagram | None" = None
+    ) -> None:
         self.map, self.overlay = cognitive_map, overlay
         self.centres = positions(cognitive_map)
         self.sizes = card_sizes(cognitive_map)
@@ -71,6 +92,12 @@ class Diagram:
         if overlay.link_weights:
             self._take_weights()
         self.keys = list(self.index_of_link)
+        self.last_routes: Routes | None = None
+        if before and np.array_equal(before.ends, self.ends):
+            self.paired: Bools = before.paired
+            self.last_routes = before.last_routes
+        else:
+            self.paired = _have_opposites(self.ends, len(self.centres))
 
     def _take_weights(self) -> None:
         place = self.map.index_of_id
@@ -102,15 +129,6 @@ class Diagram:
 
     def links_touching(self, cards: Bools) -> Bools:
         return np.asarray(cards[self.ends[:, 0]] | cards[self.ends[:, 1]])
-
-    @cached_property
-    def paired(self) -> Bools:
-        """Whether each link has an opposite."""
-        count = len(self.centres)
-        codes, opposites = np.sort(self.ends @ (count, 1)), self.ends @ (1, count)
-        return np.asarray(
-            codes[np.searchsorted(codes, opposites) % max(len(codes), 1)] == opposites
-        )
 
     @cached_property
     def bends(self) -> Floats:

@@ -10,7 +10,7 @@ from ...engine.arrays import Bools, Floats, Ints
 from ...engine.maps import LinkKey
 from ...engine.maps.layout.cards import FONT_SIZE
 from .curves import boxes, distances, lengths, link_curves, units
-from .diagram import MOST_LEGIBLE, Diagram, has_readings
+from .diagram import MOST_LEGIBLE, Diagram, Routes, has_readings
 from .labels import PILL_HEIGHT, VALUE_DROP, Label, placed_labels
 
 #: Zoomed out, cards grow into the room around them to keep their lettering near this size.
@@ -20,6 +20,8 @@ _MOST_GROWTH_IN_FOCUS = 2.6
 #: Up to this many links show their weights unasked.
 _FEW_LINKS = 45
 _MOST_LABELS = 400
+#: How much each point of a curve counts towards its middle.
+_MIDDLE = np.array([1, 3, 3, 1]) / 8
 
 
 class Focus(NamedTuple):
@@ -177,12 +179,34 @@ class Picture:
         curves[:, 2] += back * 2 / 3
 
     @cached_property
-    def curves(self) -> Floats:
-        return self._curves_of(slice(None))
+    def _routes(self) -> Routes:
+        """Of the last picture's links, only those whose cards or bends differ are routed again."""
+        diagram, last = self.diagram, self.diagram.last_routes
+        readings = np.full(len(self.centres), has_readings(diagram.overlay))
+        cards = np.column_stack(
+            [self.centres, self.sizes, self.scales, diagram.map.external, readings]
+        )
+        if last is None or last.cards.shape != cards.shape:
+            curves = self._curves_of(slice(None))
+            low, high = boxes(curves)
+        else:
+            altered = diagram.links_touching((cards != last.cards).any(axis=1))
+            links = np.flatnonzero(altered | (diagram.bends != last.bends))
+            if not len(links):
+                return last
+            curves, low, high = (each.copy() for each in (last.curves, *last.boxes))
+            curves[links] = self._curves_of(links)
+            low[links], high[links] = boxes(curves[links])
+        diagram.last_routes = Routes(cards, diagram.bends, curves, (low, high))
+        return diagram.last_routes
 
-    @cached_property
+    @property
+    def curves(self) -> Floats:
+        return self._routes.curves
+
+    @property
     def link_boxes(self) -> tuple[Floats, Floats]:
-        return boxes(self.curves)
+        return self._routes.boxes
 
     @property
     def label_scale(self) -> float:
@@ -226,21 +250,23 @@ class Picture:
         """The lowest and the highest corner of all that is drawn."""
         if not len(self.centres):
             return np.zeros(2), np.zeros(2)
-        curves = self.curves[self.shown_links]
-        middles = (curves[:, 0] + 3 * curves[:, 1] + 3 * curves[:, 2] + curves[:, 3]) / 8
         centres, sizes = self._taken
-        corners = np.vstack([centres - sizes / 2, centres + sizes / 2, middles - 12, middles + 12])
-        return corners.min(axis=0), corners.max(axis=0)
+        spans = []
+        for axis in (0, 1):  # NumPy is far slower at reducing pairs
+            middles = (self.curves[..., axis] @ _MIDDLE)[self.shown_links]
+            middle, half = centres[:, axis], sizes[:, axis] / 2
+            edges = np.concatenate([middle - half, middle + half, middles - 12, middles + 12])
+            spans.append((edges.min(), edges.max()))
+        low, high = np.transpose(spans)
+        return low, high
 
     def with_moved(self, cards: Bools, by: Floats) -> "Picture":
         """The picture in mid-drag. Sizes, bends and labels keep still until the drop."""
         moved = Picture(self.diagram, self.focus, self.growth)
         vars(moved).update(vars(self), centres=self.centres + cards[:, None] * by)
-        for stale in ("card_boxes", "link_boxes"):
+        vars(moved).update(scales=self.scales, labels=self.labels)
+        for stale in ("card_boxes", "_routes"):
             vars(moved).pop(stale, None)
-        links, curves = np.flatnonzero(self.diagram.links_touching(cards)), self.curves.copy()
-        vars(moved).update(scales=self.scales, labels=self.labels, curves=curves)
-        curves[links] = moved._curves_of(links)
         return moved
 
     def card_at(self, point: Floats, reach: float = 0.0) -> int | None:

@@ -107,14 +107,14 @@ class Strokes:
     ) -> None:
         diagram = picture.diagram
         low, high = picture.link_boxes
-        links = links[lens.sees(low[links], high[links])]
+        links = links[lens.sees(low, high)[links]]
         weights, (self._inks, inks) = diagram.weights[links], diagram.link_inks
         strengths = np.rint(np.minimum(np.abs(weights), 1) * _STRENGTHS).astype(np.intp)
         clear = lifted | ~picture.faded_links[links]
         looks = clear, strengths * clear, inks[links], weights < 0, diagram.undetermined[links]
         self._shape = (2, _STRENGTHS + 1, len(self._inks), 2, 2)
         styles = np.ravel_multi_index(looks, self._shape)
-        order = np.argsort(styles, kind="stable")
+        order = np.argsort(styles.astype(np.min_scalar_type(np.prod(self._shape))), kind="stable")
         self._styles, self._theme = styles[order], theme
         self._scale = line_scale(lens.zoom) * ratio
         self._dash = max(9 * self._scale, 5 * ratio)
@@ -124,10 +124,9 @@ class Strokes:
         self._palest = 1.0 if lifted or picture.forward else float(busy)
         self._widths = np.interp(looks[1][order], (0, _STRENGTHS), _WIDTHS) * self._scale
         self._lens = lens.times(ratio)
-        curves = self._lens(picture.curves[links[order]])
-        self._shafts, self._heads = arrows(curves, 8.5 * self._scale + 1.9 * self._widths)
-        longest = np.hypot(self._lens.width, self._lens.height)
-        self._lengths = np.minimum(lengths(curves[:, 3] - curves[:, 0]), longest)
+        self._curves, self._links = picture.curves, links[order]
+        spans = lengths(self._curves[:, 3] - self._curves[:, 0])[self._links] * self._lens.zoom
+        self._lengths = np.minimum(spans, np.hypot(self._lens.width, self._lens.height))
 
     @property
     def cost(self) -> float:
@@ -141,13 +140,14 @@ class Strokes:
         for start, stop, look in zip(starts, stops, looks, strict=False):
             clear, strength, ink, negative, hollow = look
             depth = self._palest + (1 - self._palest) * strength / _STRENGTHS
+            width, curves = float(self._widths[start]), self._curves[self._links[start:stop]]
+            head = np.array(8.5 * self._scale + 1.9 * width)
             yield _Batch(
                 self._theme.tint(self._inks[ink], depth if clear else self._faded),
-                float(self._widths[start]),
+                width,
                 self._dash * negative,
                 hollow,
-                self._shafts[start:stop],
-                self._heads[start:stop],
+                *arrows(self._lens(curves), head),
             )
 
     def paint(self, painter: QPainter) -> None:
@@ -176,7 +176,7 @@ class Strokes:
         """Paint nearly the same, quickly. Of far too many links, the weakest are left for later."""
         left_out = int((np.cumsum(self._lengths[::-1] + 30) > _DRAFT_PIXELS).sum())
         stranded = (self._lengths * self._widths).sum() / _STRAND_SPACING < _DRAFT_PIXELS
-        solid_heads = len(self._heads) <= _MOST_SOLID_HEADS
+        solid_heads = len(self._links) <= _MOST_SOLID_HEADS
         for batch in self._batches(left_out):
             shafts, colour = batch.shafts, QColor(batch.colour)
             if batch.width > 1.15 and stranded:

@@ -96,7 +96,7 @@ class MapViewer(Camera):
     def _show(self, cognitive_map: CognitiveMap) -> None:
         renewed = not self.diagram.suits(cognitive_map, self.overlay)
         if renewed:
-            before, self.diagram = self.diagram, Diagram(cognitive_map, self.overlay)
+            before, self.diagram = self.diagram, Diagram(cognitive_map, self.overlay, self.diagram)
             if (before.map.ids, before.keys) != (cognitive_map.ids, self.diagram.keys):
                 self.hovered, self.dragged = Target(), None
             renewed = not np.array_equal(before.centres, self.diagram.centres)
