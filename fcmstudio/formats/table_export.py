@@ -45,9 +45,9 @@ def write_table(
         raise FileError(f"Cannot write a table as “{Path(path).name}”: use .csv, .tsv or .xlsx.")
 
 
-def clipboard_text(header: Sequence[Any], rows: Rows) -> str:
+def clipboard_text(header: Sequence[Any], rows: Rows, *, monitor: Monitor = UNWATCHED) -> str:
     """Text that a spreadsheet pastes as cells. An empty header is left out."""
-    return _delimited(header, rows, "\t", "\n", UNWATCHED)
+    return _delimited(header, rows, "\t", "\n", monitor)
 
 
 def write_workbook(

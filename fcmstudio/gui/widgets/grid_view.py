@@ -4,8 +4,10 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import (
+    QAbstractItemModel,
     QCoreApplication,
     QEvent,
+    QItemSelectionModel,
     QModelIndex,
     QObject,
     QPersistentModelIndex,
@@ -102,6 +104,20 @@ class GridView(QTableView):
         self.fit_font()
         self.horizontalHeader().setHighlightSections(False)
 
+    def setModel(self, model: QAbstractItemModel | None) -> None:
+        super().setModel(model)
+        # To paint a selected row's or column's heading, Qt asks the model about every cell in it.
+        # So the headings get a selection of their own, which is only the cell in hand.
+        in_hand = QItemSelectionModel(self.model(), self)
+        for header in (self.horizontalHeader(), self.verticalHeader()):
+            header.setSelectionModel(in_hand)
+        self.selectionModel().currentChanged.connect(self._mark_headings)
+
+    def _mark_headings(self, current: QModelIndex) -> None:
+        header = self.verticalHeader()
+        header.selectionModel().select(current, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+        header.viewport().update()
+
     def fit_font(self) -> None:
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
 
@@ -121,7 +137,7 @@ class GridView(QTableView):
         if self.state() == QTableView.State.EditingState:
             return None
         if event.matches(QKeySequence.StandardKey.Copy):
-            return lambda: copy_table(self.table_data(selected_only=True))
+            return lambda: copy_table(self, self.table_data(selected_only=True))
         if event.matches(QKeySequence.StandardKey.Paste):
             return self.paste_pressed.emit
         if event.matches(QKeySequence.StandardKey.SelectAll):
@@ -150,7 +166,9 @@ class GridView(QTableView):
         if self.extend_menu:
             self.extend_menu(menu)
             menu.addSeparator()
-        menu.addAction(icon("content-copy"), "Copy table", lambda: copy_table(self.table_data()))
+        menu.addAction(
+            icon("content-copy"), "Copy table", lambda: copy_table(self, self.table_data())
+        )
         menu.addAction(icon("table-arrow-right"), "Save data…", self.save_data)
 
     def save_data(self) -> None:

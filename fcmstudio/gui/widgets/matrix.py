@@ -2,7 +2,8 @@
 
 import csv
 import io
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import chain, product, starmap
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import (
@@ -18,7 +19,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QGuiApplication, QPainter
 from PySide6.QtWidgets import QHeaderView
 
-from ...engine.errors import FCMError, InvalidValueError
+from ...engine.errors import FCMError
 from ..text import tooltip
 from ..theme import theme
 from .grid_view import CHOICES_ROLE, LEFT, GridView, Index, Role
@@ -42,6 +43,25 @@ class Cell(NamedTuple):
     @property
     def content(self) -> Any:
         return self.text if self.value is None else self.value
+
+
+class Filled(Mapping[tuple[int, int], str]):
+    """One text for blocks of cells, which may be too many to list on the window's thread."""
+
+    def __init__(self, blocks: Sequence[tuple[range, range]], text: str) -> None:
+        self._blocks, self.text = blocks, text
+
+    def __iter__(self) -> Iterator[tuple[int, int]]:
+        return chain.from_iterable(starmap(product, self._blocks))
+
+    def __len__(self) -> int:
+        return sum(len(rows) * len(columns) for rows, columns in self._blocks)
+
+    def __getitem__(self, at: tuple[int, int]) -> str:
+        for rows, columns in self._blocks:
+            if at[0] in rows and at[1] in columns:
+                return self.text
+        raise KeyError(at)
 
 
 class _Model(QAbstractTableModel):
@@ -174,8 +194,8 @@ class MatrixTable(GridView):
     def table_data(self, selected_only: bool = False) -> TableData:
         model, cell = self._model, self._model.cell
         if selected_only and (block := self._selected_block()):
-            lines = [[cell(row, column).content for column in block[1]] for row in block[0]]
-            return TableData(lines[0], lines[1:])
+            lines = ([cell(row, column).content for column in block[1]] for row in block[0])
+            return TableData(next(lines), lines)
         columns = range(len(model.columns))
         return TableData(
             ["", *model.columns],
@@ -205,8 +225,6 @@ class MatrixTable(GridView):
 
     def _apply(self, texts: Mapping[tuple[int, int], str]) -> None:
         try:
-            if any(r >= len(self._model.rows) or c >= len(self._model.columns) for r, c in texts):
-                raise InvalidValueError("The pasted cells run past the edge of the grid.")
             if self._edit and texts:
                 self._edit(texts)
         except FCMError as error:
@@ -214,8 +232,7 @@ class MatrixTable(GridView):
 
     def fill_selected(self, text: str = "") -> int:
         """Enter one text in every selected cell, and return how many there are."""
-        cells = [(r, c) for rows, columns in self._blocks() for r in rows for c in columns]
-        self._apply(dict.fromkeys(cells, text))
+        self._apply(cells := Filled(self._blocks(), text))
         return len(cells)
 
     def paste(self) -> None:
@@ -223,10 +240,12 @@ class MatrixTable(GridView):
 
         if block := self._selected_block():
             lines = csv.reader(io.StringIO(QGuiApplication.clipboard().text()), "excel-tab")
-            self._apply(
-                {
-                    (row, column): unguarded(text.strip())
-                    for row, line in enumerate(lines, block[0].start)
-                    for column, text in enumerate(line or [""], block[1].start)
-                }
-            )
+            texts = {
+                (row, column): unguarded(text.strip())
+                for row, line in enumerate(lines, block[0].start)
+                for column, text in enumerate(line or [""], block[1].start)
+            }
+            if any(r >= len(self._model.rows) or c >= len(self._model.columns) for r, c in texts):
+                self.refuse("The pasted cells run past the edge of the grid.")
+            else:
+                self._apply(texts)

@@ -12,14 +12,19 @@ from .progress import run_with_progress
 
 class TableData(NamedTuple):
     header: Sequence[str]
-    #: Read on a worker when saved, so a generator must hold only a snapshot.
+    #: Read on a worker when copied or saved, so a generator must hold only a snapshot.
     rows: Iterable[Sequence[Any]]
 
 
-def copy_table(data: TableData) -> None:
+def copy_table(parent: QWidget, data: TableData) -> None:
     from ...formats.table_export import clipboard_text
 
-    QGuiApplication.clipboard().setText(clipboard_text(data.header, data.rows))
+    run_with_progress(
+        parent,
+        "Copying the table",
+        lambda monitor: clipboard_text(*data, monitor=monitor),
+        QGuiApplication.clipboard().setText,
+    )
 
 
 def save_table(parent: QWidget, name: str, data: TableData) -> None:
@@ -28,5 +33,5 @@ def save_table(parent: QWidget, name: str, data: TableData) -> None:
     kinds = {"CSV": [".csv"], "Excel workbook": [".xlsx"]}
     if path := dialogs.choose_save(parent, "Save data", name or "Data", kinds):
         run_with_progress(
-            parent, f"Saving {path.name}", lambda _: write_table(path, data.header, data.rows)
+            parent, f"Saving {path.name}", lambda monitor: write_table(path, *data, monitor=monitor)
         )

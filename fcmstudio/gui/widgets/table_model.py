@@ -3,11 +3,13 @@
 import math
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt, Signal
 
+from ...engine.arrays import Floats
 from ...engine.errors import FCMError
 from ..text import number, tooltip, typed_number
 from ..theme import Colour, theme
@@ -51,11 +53,21 @@ class Column:
         return str(value)
 
 
-def _sort_key(value: Any, descending: bool) -> tuple[int, Any]:
-    """Blanks go last in either direction."""
-    if value is None or value == "" or (isinstance(value, float) and math.isnan(value)):
-        return -1 if descending else 2, 0
-    return (0, value) if isinstance(value, int | float) else (1, str(value).casefold())
+def _sort_key(value: Any) -> tuple[bool, Any] | None:
+    """Numbers come before text. A blank has no key."""
+    if value is None or value == "" or value != value:
+        return None
+    return (False, value) if isinstance(value, Real | np.bool_) else (True, str(value).casefold())
+
+
+def _ranks(values: Sequence[Any]) -> Floats:
+    """Numbers in the values' order. Blanks are NaN, which sorts last in either direction."""
+    if all(issubclass(kind, Real) for kind in set(map(type, values))):
+        return np.array(values, dtype=float)
+    keys = {value: _sort_key(value) for value in set(values)}
+    places = {key: place for place, key in enumerate(sorted(filter(None, set(keys.values()))))}
+    ranks = {value: places[key] if key else math.nan for value, key in keys.items()}
+    return np.fromiter(map(ranks.__getitem__, values), float)
 
 
 class ColumnModel(QAbstractTableModel):
@@ -94,8 +106,10 @@ class ColumnModel(QAbstractTableModel):
         rows = range(len(self.keys))
         if not 0 <= place < len(self.columns):
             return rows
-        value = self.columns[place].value
-        return sorted(rows, key=lambda row: _sort_key(value(row), descending), reverse=descending)
+        values = self.columns[place].values
+        ranks = _ranks(list(map(values if callable(values) else values.__getitem__, rows)))
+        order: list[int] = np.argsort(-ranks if descending else ranks, kind="stable").tolist()
+        return order
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return len(self.order)

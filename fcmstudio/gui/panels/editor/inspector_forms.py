@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable
 from functools import partial
+from operator import attrgetter
 from typing import Any
 
 from PySide6.QtCore import QStringListModel, Qt
@@ -31,8 +32,9 @@ _CONFIDENCE = {
 
 def _common(items: Iterable[object], field: str, otherwise: Any = None) -> Any:
     """The value that all the items share."""
-    values = {getattr(item, field) for item in items}
-    return values.pop() if len(values) == 1 else otherwise
+    values = map(attrgetter(field), items)
+    first = next(values, otherwise)
+    return first if all(value == first for value in values) else otherwise
 
 
 def _take_text(field: TextField, edit: Callable[[str], object]) -> None:

@@ -2,13 +2,25 @@
 
 from collections.abc import Mapping
 
+from ....engine import limits
 from ....engine.errors import InvalidValueError
-from ....engine.maps import Link
+from ....engine.maps import CognitiveMap, Link
 from ...change import Change
 from ...pane import Pane
 from ...studio import Studio
 from ...text import number, typed_number
 from ...widgets import Cell, EmptyState, MatrixTable, column, label, named, row
+from ...widgets.matrix import Filled
+
+
+def _worth_filling(cells: Filled, shown: CognitiveMap) -> Mapping[tuple[int, int], str]:
+    """A blank or 0 alters only the links there are. Any other weight draws one in each cell."""
+    if cells.text and typed_number(cells.text):
+        limits.LINKS.check(len(cells), "The map")
+        return cells
+    sources, targets, _ = shown.link_arrays
+    drawn = zip(sources.tolist(), targets.tolist(), strict=True)
+    return {at: cells.text for at in drawn if at in cells}
 
 
 class MatrixPage(Pane):
@@ -45,6 +57,8 @@ class MatrixPage(Pane):
 
     def _edit(self, texts: Mapping[tuple[int, int], str]) -> None:
         shown = self.document.map
+        if isinstance(texts, Filled) and len(texts) > len(shown.links):
+            texts = _worth_filling(texts, shown)
         links, cleared = [], []
         for (cause, effect), text in texts.items():
             key = shown.ids[cause], shown.ids[effect]
@@ -56,7 +70,8 @@ class MatrixPage(Pane):
                     links.append(link.with_weight(weight) if link else Link(*key, weight))
             except InvalidValueError as error:
                 raise InvalidValueError(f"{shown.link_label(key)}: {error}") from error
-        self.document.edit_map("Edit matrix", shown.with_links(links).without(links=cleared))
+        edited = shown.with_links(links)
+        self.document.edit_map("Edit matrix", edited.without(links=cleared) if cleared else edited)
 
     def _select(self, cause: int, effect: int) -> None:
         ids = self.document.map.ids
