@@ -101,7 +101,8 @@ def test_png_is_light_and_grey_whatever_the_theme(window, studio, tmp_path, monk
 
 
 def test_copy_and_save_data(window, tmp_path, monkeypatch):
-    copy_figure(ChartFigure(LINES))
+    copy_figure(window, ChartFigure(LINES))
+    settle()
     assert QGuiApplication.clipboard().image().width() == 2008
     QGuiApplication.clipboard().clear()
     pick_file(monkeypatch, tmp_path / "data.csv")

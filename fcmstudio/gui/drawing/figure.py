@@ -10,6 +10,7 @@ from PySide6.QtGui import QPainter
 
 from ...engine.maps import CognitiveMap
 from ...engine.maps.layout import with_all_placed
+from ...engine.monitor import UNWATCHED, Monitor
 from ..figures import Look
 from ..overlay import Overlay
 from ..widgets import TableData
@@ -34,6 +35,8 @@ class _Page(NamedTuple):
 
 class MapFigure:
     """True vectors. Concepts without a place are given one."""
+
+    threadsafe = True
 
     def __init__(
         self, cognitive_map: CognitiveMap, overlay: Overlay = NO_OVERLAY, focus: Focus | None = None
@@ -69,11 +72,14 @@ class MapFigure:
         _, lens, legend = self._page(look)
         return QSizeF(lens.width, lens.height + legend.height + _MARGIN / 2 * bool(legend.height))
 
-    def paint(self, painter: QPainter, look: Look) -> None:
+    def paint(self, painter: QPainter, look: Look, monitor: Monitor = UNWATCHED) -> None:
         picture, lens, legend = self._page(look)
-        Strokes(picture, np.flatnonzero(picture.shown_links), lens, look.theme).paint(painter)
+        strokes = Strokes(picture, np.flatnonzero(picture.shown_links), lens, look.theme)
+        for _ in strokes.painting(painter):
+            monitor.check()
         cards = card_stamps(picture, self._overlay, picture.card_order.tolist())
         for stamp in chain(cards, label_stamps(picture)):
+            monitor.check()
             scale = stamp.scale * lens.zoom
             painter.save()
             painter.translate(stamp.x * lens.zoom + lens.x, stamp.y * lens.zoom + lens.y)

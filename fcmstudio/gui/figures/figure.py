@@ -5,6 +5,7 @@ from typing import Annotated, NamedTuple, Protocol
 from PySide6.QtCore import QSizeF
 from PySide6.QtGui import QPainter
 
+from ...engine.monitor import UNWATCHED, Monitor
 from ...engine.settings import Setting, Settings
 from ..theme import GREY, LIGHT, Theme
 from ..widgets.table_export import TableData
@@ -22,12 +23,15 @@ class Look(NamedTuple):
 class Figure(Protocol):
     """Draw with vectors, pens that scale, and fonts sized in pixels."""
 
+    #: Whether it may be measured and painted on a worker.
+    threadsafe: bool
+
     @property
     def title(self) -> str: ...
 
     def size(self, look: Look) -> QSizeF: ...
 
-    def paint(self, painter: QPainter, look: Look) -> None:
+    def paint(self, painter: QPainter, look: Look, monitor: Monitor = UNWATCHED) -> None:
         """Fill the rectangle from (0, 0) to ``size``. The background is there already."""
 
     def data(self) -> TableData: ...

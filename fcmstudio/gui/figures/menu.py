@@ -16,7 +16,7 @@ def export_figure(parent: QWidget, figure: Figure, file_format: str | None = Non
 
 
 def add_figure_actions(menu: QMenu, parent: QWidget, figure: Figure) -> None:
-    menu.addAction(icon("content-copy"), "Copy", lambda: copy_figure(figure))
+    menu.addAction(icon("content-copy"), "Copy", lambda: copy_figure(parent, figure))
     for kind in ("png", "svg", "pdf"):
         menu.addAction(f"Save as {kind.upper()}…", partial(export_figure, parent, figure, kind))
     menu.addAction(

@@ -8,6 +8,7 @@ from PySide6.QtCore import QSizeF
 from PySide6.QtGui import QFont, QPainter
 from PySide6.QtWidgets import QGraphicsScene
 
+from ...engine.monitor import UNWATCHED, Monitor
 from ..figures import Look
 from ..widgets.table_export import TableData
 from .chart import Chart, HeatMap
@@ -35,6 +36,8 @@ def _font() -> QFont:
 class ChartFigure:
     """Laid out afresh for its width on paper, so that text keeps a readable size."""
 
+    threadsafe = False  # its axes are items of a Qt scene
+
     def __init__(self, chart: Chart) -> None:
         self._chart = chart
         self.title = chart.title
@@ -49,7 +52,7 @@ class ChartFigure:
         around = _print_sheet()[0].extra_height(chart, _font(), width, look.legend)
         return QSizeF(width, math.ceil(min(plotting, _TALLEST) + around))
 
-    def paint(self, painter: QPainter, look: Look) -> None:
+    def paint(self, painter: QPainter, look: Look, monitor: Monitor = UNWATCHED) -> None:
         sheet, size = _print_sheet()[0], self.size(look)
         sheet.arrange(self._chart, _font(), size, math.inf if look.legend else 0)
         sheet.paint(painter, look.theme, for_print=True)
