@@ -77,7 +77,9 @@ def run(paths: Sequence[Path]) -> int:
     if isinstance(app, _FinderApplication):
         app.file_opened.connect(partial(_gather, window, []))
     QTimer.singleShot(0, window.files.offer_recovery)
-    QTimer.singleShot(_IDLE_MS, window, lambda: Job(window).start(load_ahead, lambda _: None))
+    QTimer.singleShot(
+        _IDLE_MS, window, lambda: Job(window).start(load_ahead, lambda _: gc.freeze())
+    )
     gc.freeze()
     # Ctrl+C in the terminal is a request to close, not an unexpected error.
     signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window, window.close))
@@ -117,10 +119,14 @@ def _prepare_process() -> QTimer:
 
 def _collect_garbage() -> None:
     young, middle, old = gc.get_count()
-    if old > 20 and runner().idle:
+    idle = runner().idle
+    # A full collection can be felt, so it waits, for a while, until another program is in front.
+    in_front = QApplication.applicationState() == Qt.ApplicationState.ApplicationActive
+    if idle and old > (100 if in_front else 20):
         gc.collect()
     elif young > 1000:
-        gc.collect(1 if middle > 5 else 0)
+        # A reader's many objects go by themselves when its job ends, so walk them only once.
+        gc.collect(1 if middle > (5 if idle else 60) else 0)
 
 
 def _keep_log() -> None:

@@ -79,7 +79,9 @@ class _WhenShown(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         if not self._layout.count():
             pane = pkgutil.resolve_name(self._pane_class)(self._studio)
+            pane.setObjectName(self.objectName())
             self._layout.addWidget(pane)
+            self.setFocusProxy(pane)
             pane.show()
 
 

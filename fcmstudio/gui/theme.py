@@ -147,6 +147,8 @@ class Themes(QObject):
             return
         for role, ink in self.inks.items():
             ink.setRgba(self.current.colour(role).rgba())
+        # Replacing a sheet restyles each widget once for every ancestor; a first sheet, only once.
+        self._app.setStyleSheet("")
         self._app.setPalette(_palette(self.current))
         self._app.setStyleSheet(_style_sheet(self.current, self._app.font().pointSizeF()))
         self.changed.emit()

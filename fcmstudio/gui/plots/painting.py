@@ -48,10 +48,13 @@ def heat_colours(heat: HeatMap, values: Floats, theme: Theme) -> Any:
         np.array(theme.colour(role).toTuple(), dtype=float)
         for role in ("window", "negative", heat.colour)
     )
-    ink = np.where(((values < 0) & (low < 0 < high))[..., None], warm, cool)
-    mixed = base + (ink - base) * np.clip(np.nan_to_num(strength), 0, 1)[..., None]
+    shares = np.linspace(0, 1, 256)[:, None]
+    ramps = [(base + (ink - base) * shares).round() for ink in (cool, warm)]
+    places = (np.clip(np.nan_to_num(strength), 0, 1) * 255).round().astype(np.intp)
+    places += 256 * ((values < 0) & (low < 0 < high))
+    mixed = np.concatenate(ramps).astype(np.uint8).take(places, axis=0)
     mixed[..., 3] = 255 * np.isfinite(values)
-    return np.ascontiguousarray(mixed.round(), dtype=np.uint8)
+    return np.ascontiguousarray(mixed)
 
 
 def _thinned(x: Floats, y: Floats, width: float) -> tuple[Floats, Floats]:

@@ -1,24 +1,18 @@
 """The panes of the Study workspace, in the order of the work."""
 
-from ...pane import CANVAS, INSPECTOR, Place
+from ...pane import CANVAS, INSPECTOR, Place, when_shown
 from .aggregate import AggregateDock
-from .compare import Compare
-from .likeness import Likeness
-from .links import Links
-from .names import Names
-from .overview import Overview
 from .participants import Participants
-from .scenario import AcrossGroups
 
 PLACES = (
     Place("study_participants", "Participants", Participants),
-    Place("study_names", "Names", Names),
+    Place("study_names", "Names", when_shown(f"{__package__}.names:Names")),
     CANVAS,
-    Place("study_links", "Links", Links),
-    Place("study_overview", "Overview", Overview),
-    Place("study_compare", "Compare", Compare),
-    Place("study_similarity", "Similarity", Likeness),
-    Place("study_scenario", "Scenario", AcrossGroups),
+    Place("study_links", "Links", when_shown(f"{__package__}.links:Links")),
+    Place("study_overview", "Overview", when_shown(f"{__package__}.overview:Overview")),
+    Place("study_compare", "Compare", when_shown(f"{__package__}.compare:Compare")),
+    Place("study_similarity", "Similarity", when_shown(f"{__package__}.likeness:Likeness")),
+    Place("study_scenario", "Scenario", when_shown(f"{__package__}.scenario:AcrossGroups")),
     Place("study_aggregate", "Aggregate", AggregateDock, "right", size=310),
     INSPECTOR._replace(area="right", tabbed=True),
 )
