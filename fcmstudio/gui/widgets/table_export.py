@@ -30,8 +30,7 @@ def copy_table(parent: QWidget, data: TableData) -> None:
 def save_table(parent: QWidget, name: str, data: TableData) -> None:
     from ...formats.table_export import write_table
 
-    kinds = {"CSV": [".csv"], "Excel workbook": [".xlsx"]}
-    if path := dialogs.choose_save(parent, "Save data", name or "Data", kinds):
+    if path := dialogs.choose_save(parent, "Save data", name or "Data", dialogs.TABLES):
         run_with_progress(
             parent, f"Saving {path.name}", lambda monitor: write_table(path, *data, monitor=monitor)
         )
