@@ -4,7 +4,7 @@ from ..engine.analysis.settings import Nudge, Sampling, Search
 from ..engine.errors import InvalidValueError
 from ..engine.maps import CognitiveMap
 from ..engine.maps.elements import checked_number
-from .record import Record
+from ..engine.record import Record
 from .scenarios import of_concepts
 
 

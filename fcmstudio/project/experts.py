@@ -13,7 +13,7 @@ from ..engine.experts import STANDARD_SCALE, Combination, Expert, ExpertPanel, S
 from ..engine.experts.panel import check_distinct, check_size
 from ..engine.experts.scale import BLANK, FIRST_TERM, Codes
 from ..engine.maps import CognitiveMap, LinkKey
-from .record import Record
+from ..engine.record import Record
 
 #: The character that stands for each code: blank, unsure, no causality, and then the terms.
 _SYMBOLS = ".?0" + string.ascii_letters

@@ -1,7 +1,7 @@
 """Trained models as a project stores them."""
 
 from ..engine.models.trained import TrainedModel
-from .record import Record
+from ..engine.record import Record
 
 
 class SavedModel(Record, frozen=True):

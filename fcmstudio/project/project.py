@@ -9,10 +9,10 @@ from ..engine.errors import InvalidValueError, UnknownNameError
 from ..engine.maps import CognitiveMap, Dynamics, Scenario
 from ..engine.models.trained import TrainedModel
 from ..engine.phrases import unused_name
+from ..engine.record import Record
 from .analysis import SavedAnalysis
 from .experts import SavedPanel
 from .models import SavedModel
-from .record import Record
 from .scenarios import SavedScenario
 from .study import SavedStudy
 

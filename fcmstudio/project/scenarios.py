@@ -5,7 +5,7 @@ from typing import TypeVar
 from ..engine.errors import InvalidValueError
 from ..engine.maps import CognitiveMap, Link, Scenario
 from ..engine.maps.elements import checked_number
-from .record import Record
+from ..engine.record import Record
 
 _Value = TypeVar("_Value")
 

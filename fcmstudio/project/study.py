@@ -5,9 +5,9 @@ from typing import Any
 
 from ..engine.errors import InvalidValueError
 from ..engine.maps import CognitiveMap, Concept
+from ..engine.record import Record
 from ..engine.study.dictionary import NameDictionary, name_key, name_order, tidy
 from ..engine.study.settings import Aggregation, Resampling, checked_weight
-from .record import Record
 
 
 class SavedParticipant(Record, frozen=True):

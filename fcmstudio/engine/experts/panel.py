@@ -18,6 +18,7 @@ from ..labels import columns_by_name, name_list, square_by_name
 from ..maps import CognitiveMap, Concept, Link
 from ..maps.elements import checked_number
 from ..monitor import UNWATCHED, Monitor
+from ..record import Record
 from . import agreement as measures
 from .combination import Combination, LinkExplanation, combine_tallies, explain_tally, tally
 from .scale import BLANK, NO_CAUSALITY, STANDARD_SCALE, UNSURE, Codes, Scale
@@ -25,7 +26,7 @@ from .scale import BLANK, NO_CAUSALITY, STANDARD_SCALE, UNSURE, Codes, Scale
 LARGEST_CREDIBILITY = 100
 
 
-class Expert(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+class Expert(Record, frozen=True):
     """Credibility is relative: 2 counts twice as much as 1, and 0 not at all."""
 
     name: str

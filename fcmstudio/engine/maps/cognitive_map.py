@@ -16,6 +16,7 @@ from ..arrays import Bools, Floats, Ints, finite_array, read_only
 from ..errors import InvalidValueError, UnknownNameError
 from ..labels import columns_by_name, name_list, square_by_name
 from ..phrases import count
+from ..record import Record
 from .elements import Concept, Link, LinkKey, checked_number
 
 
@@ -27,9 +28,7 @@ class LinkArrays(NamedTuple):
     weights: Floats
 
 
-class CognitiveMap(
-    msgspec.Struct, frozen=True, dict=True, omit_defaults=True, forbid_unknown_fields=True
-):
+class CognitiveMap(Record, frozen=True, dict=True):
     """Concepts joined by signed, weighted links. Every edit returns a new map.
 
     Arrays are in concept order, and ``weights[i, j]`` is the effect of concept i on concept j.
@@ -221,9 +220,6 @@ class CognitiveMap(
         return self.with_concepts(each.replace(external=each.id in held) for each in self.concepts)
 
     # Edits by id
-
-    def replace(self, **changes: Any) -> "CognitiveMap":
-        return msgspec.structs.replace(self, **changes)
 
     def _with_same_ends(self, weights: Floats, **changes: Any) -> "CognitiveMap":
         """``replace`` where every link keeps its place and ends, so none need be walked."""

@@ -1,11 +1,12 @@
 """The parts of a map: concepts and links."""
 
 import numbers
-from typing import Any, Self
+from typing import Any
 
 import msgspec
 
 from ..errors import InvalidValueError
+from ..record import Record
 
 LARGEST_VALUE = 1e6
 LARGEST_COORDINATE = 1e7
@@ -24,10 +25,7 @@ def checked_number(value: Any, what: str, largest: float = LARGEST_VALUE, field:
     return float(value)
 
 
-class _Element(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    def replace(self, **changes: Any) -> Self:
-        return msgspec.structs.replace(self, **changes)
-
+class _Element(Record, frozen=True):
     def _store_as_float(self, field: str, what: str, largest: float) -> None:
         value = getattr(self, field)
         if type(value) is not float or not abs(value) <= largest:

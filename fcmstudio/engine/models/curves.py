@@ -5,15 +5,14 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
-import msgspec
-
 from ..errors import InvalidValueError
 from ..monitor import Monitor
+from ..record import Record
 
 _SECONDS_BETWEEN_SHOWS = 0.04
 
 
-class LossCurve(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+class LossCurve(Record, frozen=True):
     """``validation`` is empty when no rows were held out. ``goal`` is a known optimum."""
 
     x_label: str = "Epoch"

@@ -2,15 +2,15 @@
 
 from typing import Any
 
-import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Floats
 from ..errors import InvalidValueError
+from ..record import Record
 
 
-class Score(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+class Score(Record, frozen=True):
     """Each tuple has a value for each target; None where a constant leaves it undefined."""
 
     rows: int

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
@@ -12,6 +12,7 @@ from ..arguments import checks_arguments
 from ..arrays import Bools, Floats
 from ..errors import InvalidValueError
 from ..monitor import UNWATCHED, Monitor
+from ..record import Record
 from ..settings import Settings
 from .contract import ModelKind, Predictor, model_kind, plain
 from .curves import LossCurve
@@ -21,12 +22,7 @@ from .scores import Score
 HISTOGRAM_BINS = 30
 
 
-class _Stored(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    def replace(self, **changes: Any) -> Self:
-        return msgspec.structs.replace(self, **changes)
-
-
-class Input(_Stored, frozen=True):
+class Input(Record, frozen=True):
     """An input over the training rows. ``counts`` are equal bins from ``low`` to ``high``."""
 
     name: str
@@ -47,7 +43,7 @@ class Input(_Stored, frozen=True):
         return np.linspace(self.low, self.high, len(self.counts) + 1)
 
 
-class Source(_Stored, frozen=True):
+class Source(Record, frozen=True):
     """Where the rows came from: a file's name without its folder, a sample's, or neither."""
 
     file: str = ""
@@ -61,7 +57,7 @@ class Source(_Stored, frozen=True):
         return self.file or self.sample or "Typed or pasted rows"
 
 
-class Scores(_Stored, frozen=True):
+class Scores(Record, frozen=True):
     """The model's, and those of linear or logistic regression on the same rows."""
 
     training: Score
@@ -83,7 +79,7 @@ class Predictions(NamedTuple):
         return f"Predictions({self.columns})"
 
 
-class TrainedModel(_Stored, frozen=True, dict=True):
+class TrainedModel(Record, frozen=True, dict=True):
     """``scores`` is None for a model that was typed and not trained."""
 
     kind: str

@@ -6,9 +6,8 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
-import msgspec
-
 from ..errors import InvalidValueError
+from ..record import Record
 
 
 def tidy(label: str) -> str:
@@ -34,7 +33,7 @@ class Meaning(NamedTuple):
     sign: int = 1
 
 
-class Alias(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+class Alias(Record, frozen=True):
     """``label`` means ``concept``, or its opposite. With no concept, the label is left out."""
 
     label: str
@@ -42,9 +41,7 @@ class Alias(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fiel
     opposite: bool = False
 
 
-class NameDictionary(
-    msgspec.Struct, frozen=True, dict=True, omit_defaults=True, forbid_unknown_fields=True
-):
+class NameDictionary(Record, frozen=True, dict=True):
     """Immutable. Every alias leads straight to its concept, so there are no chains to follow.
 
     >>> names = NameDictionary().merged(["Fish decline"], "Fish stock", opposite=True)

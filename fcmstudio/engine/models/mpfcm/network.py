@@ -5,7 +5,6 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-import msgspec
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints, finite_array, read_only
@@ -13,6 +12,7 @@ from ...errors import InvalidValueError
 from ...maps import CognitiveMap, Dynamics
 from ...monitor import UNWATCHED, Monitor
 from ...phrases import count, unused_name
+from ...record import Record
 from ..contract import Predictor
 from ..moments import row_chunks
 from .inner import reason, sigmoid_of_negated
@@ -39,7 +39,7 @@ class Trial(NamedTuple):
     validation: float
 
 
-class Diagnosis(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+class Diagnosis(Record, frozen=True):
     """Errors measured with validation rows held out. Each pair is (training, validation)."""
 
     #: After 0, 1, 2, ... reasoning steps.

@@ -3,7 +3,6 @@
 from functools import partial
 from itertools import product
 
-import msgspec
 import numpy as np
 
 from ... import limits
@@ -247,7 +246,7 @@ class _Probe:
             monitor.check()
             predicted = network.outputs_without(states, final.pruning_order[:level])
             errors.append(self._errors(predicted))
-        return msgspec.structs.replace(self._diagnosis, by_pruning=tuple(errors))
+        return self._diagnosis.replace(by_pruning=tuple(errors))
 
     def _errors(self, predicted: Floats) -> tuple[float, float]:
         split = self._split

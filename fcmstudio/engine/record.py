@@ -1,4 +1,4 @@
-"""The base of everything that a project stores."""
+"""The base of the values that a project stores."""
 
 from typing import Any, Self
 
