@@ -1,7 +1,5 @@
 """Tab follows the eye. Qt's own order is that of making, and most panes are made on first use."""
 
-from collections.abc import Iterator
-
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
@@ -32,22 +30,27 @@ def _as_read(widgets: list[QWidget]) -> list[QWidget]:
     return sorted(widgets, key=lambda widget: (widget.y(), widget.x()))
 
 
-def _shown_in(widget: QWidget) -> Iterator[QWidget]:
-    yield widget
-    children = [each for each in widget.children() if isinstance(each, QWidget)]
-    for child in _as_read([each for each in children if each.isVisible() and not each.isWindow()]):
-        yield from _shown_in(child)
-
-
 def _takes_tab(widget: QWidget) -> bool:
     by_tab = widget.focusPolicy() & Qt.FocusPolicy.TabFocus
     return bool(by_tab) and widget.isEnabled() and not widget.focusProxy()
 
 
+def _stops_in(widget: QWidget, focused: QWidget | None) -> list[QWidget]:
+    """Children without a stop are left out, since the docks' handles would close the gaps."""
+    inner = {
+        child: stops
+        for child in widget.children()
+        if isinstance(child, QWidget) and child.isVisible() and not child.isWindow()
+        if (stops := _stops_in(child, focused))
+    }
+    own = [widget] if widget is focused or _takes_tab(widget) else []
+    return own + [stop for child in _as_read(list(inner)) for stop in inner[child]]
+
+
 def move_focus(window: QWidget, forwards: bool) -> bool:
     """Whether the focus went to the next field as they are read, or to the one before."""
     focused = window.focusWidget()
-    stops = [each for each in _shown_in(window) if each is focused or _takes_tab(each)]
+    stops = _stops_in(window, focused)
     if focused is None or focused not in stops:
         return False
     reason = Qt.FocusReason.TabFocusReason if forwards else Qt.FocusReason.BacktabFocusReason

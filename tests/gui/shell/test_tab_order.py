@@ -25,6 +25,7 @@ def test_tab_follows_the_inspector_from_top_to_bottom_and_back(window, studio):
     names = [each.objectName() for each in stops]
     wanted = ["canvas", "run_button", "preset", "rule", "concept_external", "concept_wanted"]
     assert [name for name in names if name in wanted] == wanted
+    assert names.index("switch_map") < names.index("project_tree") < names.index("concept_wanted")
     assert tab_round(Qt.Key.Key_Backtab) == [stops[0], *stops[:0:-1]]
 
 
