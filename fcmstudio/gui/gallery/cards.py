@@ -1,10 +1,11 @@
 """The gallery: a card for each example, in as many columns as fit."""
 
 from functools import partial
+from typing import cast
 
 from PySide6.QtCore import QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent
-from PySide6.QtWidgets import QGridLayout, QScrollArea, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QGridLayout, QLayout, QScrollArea, QSizePolicy, QToolButton, QWidget
 
 from ...examples import EXAMPLES, Example
 from ..keys import ENTER
@@ -125,6 +126,9 @@ class Gallery(QScrollArea):
                 self._grid.addWidget(card, *divmod(place, columns))
             for place in range(_MOST_COLUMNS):
                 self._grid.setColumnStretch(place, int(place < columns))
+            # Or the area sizes its content for the old rows, and the last row is lost.
+            if content := self.widget():
+                cast(QLayout, content.layout()).activate()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange(min(max((self.width() + _GAP) // (_NARROWEST + _GAP), 1), _MOST_COLUMNS))

@@ -173,6 +173,7 @@ class Workspaces(QObject):
     def _arrange_docks(self, saved: object) -> None:
         window = self._window
         for dock in self._docks.values():
+            dock.hide()  # first, or Qt saves its old place as shown, and restores it there
             window.removeDockWidget(dock)
         places = [place for place in self._shown() if place.area != "centre"]
         leading: list[Place] = []

@@ -2,7 +2,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication, QPushButton
 
 from tests.gui.canvas.hand import Hand, lake
-from tests.gui.driving import click, load, named
+from tests.gui.driving import click, load, named, settle
 from tests.gui.wizards.driving import open_tab
 
 
@@ -66,3 +66,22 @@ def test_the_canvas_below_closes_in_on_a_link_of_a_wide_map_and_returns_whole(wi
     assert canvas.zoom > 0.5
     open_tab(window, "Canvas", "pages")
     assert whole_map_shows(canvas)
+
+
+def test_docks_keep_their_width_over_a_visit_to_another_workspace(window, studio):
+    load(studio, lake())
+    widths = []
+    for name in ("experts", "analyse", "experts", "analyse"):
+        click(named(window, f"switch_{name}"))
+        widths.append(window.workspaces.docks[0].width())
+    assert widths[:2] == widths[2:]
+    assert window.size().toTuple() == (1366, 768)
+
+
+def test_closing_a_project_brings_back_the_whole_gallery(window, studio):
+    load(studio, lake())
+    click(named(window, "switch_analyse"))
+    studio.trigger("close_project")
+    settle()
+    gallery = named(window, "gallery")
+    assert gallery.widget().rect().contains(gallery.cards[-1].geometry())
