@@ -1,6 +1,9 @@
 """How a long job reports progress and learns that it should end."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+
+#: A job offers partial results no more often than an eye can follow.
+SECONDS_BETWEEN_PARTIALS = 0.04
 
 
 class Cancelled(BaseException):
@@ -48,6 +51,17 @@ class Monitor:
     def part(self, start: float, end: float, text: str = "") -> "Monitor":
         """A monitor for a stage whose 0 to 1 covers ``start`` to ``end`` of this one."""
         return _Part(self, start, end, text)
+
+    def stage(self, place: int, stages: int, text: str = "") -> "Monitor":
+        """The ``part`` for one of several equal stages, counted from 0."""
+        return self.part(place / stages, (place + 1) / stages, text)
+
+    def chunks(self, length: int, size: int) -> Iterator[slice]:
+        """Slices of ``size`` (at least 1) that cover ``length``, with progress before each."""
+        size = max(1, size)
+        for start in range(0, length, size):
+            self.progress(start / length)
+            yield slice(start, min(start + size, length))
 
 
 class _Part(Monitor):

@@ -32,10 +32,8 @@ def betweenness(cognitive_map: CognitiveMap, *, monitor: Monitor = UNWATCHED) ->
     sources, targets = sources[live], targets[live]
     lengths = 1 / np.maximum(np.abs(weights[live]), _WEAKEST)
     graph = csr_array((lengths, (sources, targets)), shape=(size, size))
-    chunk = max(1, _CHUNK_VALUES // max(size, len(lengths)))
-    for first in range(0, size, chunk):
-        monitor.progress(first / size)
-        distances = dijkstra(graph, indices=np.arange(first, min(first + chunk, size)))
+    for origins in monitor.chunks(size, _CHUNK_VALUES // max(size, len(lengths))):
+        distances = dijkstra(graph, indices=np.arange(size)[origins])
         total += _dependencies(distances, sources, targets, lengths)
     return total / ((size - 1) * (size - 2))
 

@@ -3,7 +3,6 @@
 All of it works on tallies: an array with a row a link and a column for each answer's code.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -16,7 +15,7 @@ from . import fuzzy
 from .scale import FIRST_TERM, NO_CAUSALITY, Codes, Scale
 from .terms import DECIMALS, Outline
 
-_CHUNK = 60_000
+_CHUNK_VALUES = 60_000
 
 
 def _is_fuzzy(settings: Any) -> bool:
@@ -104,18 +103,11 @@ class LinkExplanation:
     weight: float
 
 
-def _chunks(length: int, width: int, monitor: Monitor) -> Iterator[slice]:
-    size = max(1, _CHUNK // max(1, width))
-    for start in range(0, length, size):
-        monitor.progress(start / length)
-        yield slice(start, start + size)
-
-
 def tally(codes: Codes, scale: Scale, influence: Floats | None = None) -> Floats:
     """How often each code is in each row. With ``influence``, each column counts that much."""
     kinds = len(scale.labels)
     totals = np.empty((len(codes), kinds))
-    for rows in _chunks(len(codes), codes.shape[1], UNWATCHED):
+    for rows in UNWATCHED.chunks(len(codes), _CHUNK_VALUES // max(1, codes.shape[1])):
         part = codes[rows]
         bins = part + kinds * np.arange(len(part))[:, None]
         weights = None if influence is None else np.tile(influence, len(part))
@@ -136,7 +128,7 @@ def combine_tallies(
         grid = fuzzy.Grid(scale, how.grid_step)
         shares = _shares(tallies)
         weights = np.empty(len(tallies))
-        for rows in _chunks(len(tallies), len(grid.x), monitor):
+        for rows in monitor.chunks(len(tallies), _CHUNK_VALUES // len(grid.x)):
             shapes = grid.joined(shares[rows], how.implication, how.aggregation)
             weights[rows] = fuzzy.defuzzify(grid.x, shapes, how.defuzzification)
         weights[np.isnan(answered)] = np.nan

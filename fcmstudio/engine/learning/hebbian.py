@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from ..arrays import Floats, Ints
 from ..errors import InvalidValueError
 from ..maps import DEFAULT_DYNAMICS, CognitiveMap, Dynamics
-from ..monitor import UNWATCHED, Monitor
+from ..monitor import SECONDS_BETWEEN_PARTIALS, UNWATCHED, Monitor
 from ..phrases import count
 from ..settings import Setting, Settings
 from .scaling import Scaling, column_summary, rows_with_gaps
@@ -25,7 +25,6 @@ RULES = {
     "nonlinear": "Nonlinear (tunes drawn links)",
 }
 MOST_TRACED_LINKS = 60
-_SECONDS_BETWEEN_SHOWS = 0.04
 _AT_LIMIT = 0.999
 _STEADY = 1e-3
 
@@ -290,7 +289,7 @@ class _Trace:
         self._previous = weights
 
     def is_due(self) -> bool:
-        return time.monotonic() - self._shown >= _SECONDS_BETWEEN_SHOWS
+        return time.monotonic() - self._shown >= SECONDS_BETWEEN_PARTIALS
 
     def progress(self) -> HebbianProgress:
         self._shown = time.monotonic()

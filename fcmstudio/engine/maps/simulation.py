@@ -135,9 +135,7 @@ def simulate_many(
     chunk = max(_FEWEST_IN_CHUNK, _CHUNK_VALUES // max(width, 1))
     stepper = Stepper(cognitive_map, dynamics, min(runs, chunk))
     always_held = held_concepts(cognitive_map, dynamics)
-    for first in range(0, runs, chunk):
-        monitor.progress(first / runs)
-        part = slice(first, first + chunk)
+    for part in monitor.chunks(runs, chunk):
         rows = [
             None if each is None else np.broadcast_to(each, (runs, each.shape[1]))[part]
             for each in given

@@ -99,7 +99,7 @@ def phase_paths(
     for number, (x, y) in enumerate((x, y) for x in across for y in up):
         start = cognitive_map.initial.copy()
         start[pair] = x, y
-        part = monitor.part(number / grid**2, (number + 1) / grid**2)
+        part = monitor.stage(number, grid**2)
         run = simulate(cognitive_map, dynamics, start=start, monitor=part)
         paths.append(PhasePath(run.states[:, pair], run.outcome, run.period))
     return paths
@@ -141,7 +141,7 @@ def sweep_slope(
     low, high = np.empty((2, len(slopes), starts))
     settled, diverged = np.empty((2, len(slopes), starts), dtype=bool)
     for at, slope in enumerate(slopes):
-        part = monitor.part(at / len(slopes), (at + 1) / len(slopes))
+        part = monitor.stage(at, len(slopes))
         sloped = dynamics.replace(slope=slope)
         batch = simulate_many(cognitive_map, sloped, rows, span=True, monitor=part)
         assert batch.span is not None

@@ -6,10 +6,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ..errors import InvalidValueError
-from ..monitor import Monitor
+from ..monitor import SECONDS_BETWEEN_PARTIALS, Monitor
 from ..record import Record
-
-_SECONDS_BETWEEN_SHOWS = 0.04
 
 
 class LossCurve(Record, frozen=True):
@@ -73,7 +71,7 @@ class LossLog:
         if validation is not None:
             self._validation.append(float(validation))
         self._detail = detail or self._detail
-        if time.monotonic() - self._shown >= _SECONDS_BETWEEN_SHOWS:
+        if time.monotonic() - self._shown >= SECONDS_BETWEEN_PARTIALS:
             self.finish()
 
     def finish(self) -> LossCurve:

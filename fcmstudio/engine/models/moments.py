@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from ..arrays import Floats
-from ..monitor import Monitor
+from ..monitor import UNWATCHED, Monitor
 
 _CHUNK_VALUES = 32_000
 _FEWEST_CHUNK_ROWS = 256
@@ -13,9 +13,8 @@ _FEWEST_CHUNK_ROWS = 256
 _LEAST_SPAN = 1e-150
 
 
-def row_chunks(rows: int, width: int) -> Iterator[slice]:
-    step = max(_FEWEST_CHUNK_ROWS, _CHUNK_VALUES // width)
-    return (slice(start, start + step) for start in range(0, rows, step))
+def row_chunks(rows: int, width: int, monitor: Monitor = UNWATCHED) -> Iterator[slice]:
+    return monitor.chunks(rows, max(_FEWEST_CHUNK_ROWS, _CHUNK_VALUES // width))
 
 
 def column_ends(table: Floats) -> tuple[Floats, Floats]:
@@ -43,8 +42,7 @@ def mean_and_covariance(
     origin = block(slice(0, 1))[0]
     width = len(origin)
     sums, products = np.zeros(width), np.zeros((width, width))
-    for chunk in row_chunks(rows, width):
-        monitor.progress(chunk.start / rows)
+    for chunk in row_chunks(rows, width, monitor):
         # Sums about a row of the table itself do not cancel as sums about zero can.
         shifted = block(chunk) - origin
         sums += np.ones(len(shifted)) @ shifted

@@ -50,9 +50,7 @@ def similarity(
     table = csr_array((np.concatenate(values), columns, rows), (len(members), len(distinct) + 1))
     turned = table.T.tocsr()
     shared = np.empty((len(members), len(members)))
-    for first in range(0, len(members), _ROWS_AT_ONCE):
-        monitor.progress(first / len(members))
-        part = slice(first, first + _ROWS_AT_ONCE)
+    for part in monitor.chunks(len(members), _ROWS_AT_ONCE):
         shared[part] = (table[part] @ turned).toarray()
     own = shared.diagonal()
     whole = np.sqrt(np.outer(own, own)) if measure == "weights" else np.add.outer(own, own) - shared

@@ -83,7 +83,7 @@ def scenario_by_group(
     held = {study.index(name): value for name, value in (external or {}).items()}
     outcomes = []
     for done, group in enumerate(groups):
-        part = monitor.part(done / len(groups), (done + 1) / len(groups), group or EVERYONE)
+        part = monitor.stage(done, len(groups), group or EVERYONE)
         merged = aggregate_study(study, aggregation, group, part)
         own = merged.map.with_concepts(
             each.replace(

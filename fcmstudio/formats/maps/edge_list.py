@@ -99,7 +99,7 @@ class EdgeListReader:
         if self._settle_columns():
             by_map = self._rows_by_map(name, monitor)
             for index, (map_name, rows) in enumerate(by_map.items()):
-                share = monitor.part(index / len(by_map), (index + 1) / len(by_map))
+                share = monitor.stage(index, len(by_map))
                 reading.entries.append(MapEntry(self._read_map(map_name, rows, share)))
             ends = frozenset([self._roles["source"], self._roles["target"]])
             used = frozenset(row for rows in by_map.values() for row in rows)

@@ -86,7 +86,7 @@ def read_graphml(
     limits.MAPS.check(len(graphs), origin.place())
     attributes = _Attributes(root)
     for index, graph in enumerate(graphs):
-        share = monitor.part(index / len(graphs), (index + 1) / len(graphs))
+        share = monitor.stage(index, len(graphs))
         reading.entries.append(MapEntry(_read_graph(graph, attributes, reading, options, share)))
     return reading
 

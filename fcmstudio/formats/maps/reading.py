@@ -102,7 +102,7 @@ def examine_maps(paths: Paths, *, monitor: Monitor = UNWATCHED, **options: Any) 
     by_file = []
     maps = 0
     for index, (path, asked_for) in enumerate(files):
-        share = monitor.part(index / len(files), (index + 1) / len(files), f"Reading {path.name}")
+        share = monitor.stage(index, len(files), f"Reading {path.name}")
         try:
             readings = _examine(read_bytes(path), path.name, chosen, share)
         except FCMError as error:
@@ -189,7 +189,7 @@ def _examine(content: bytes, file: str, options: ImportOptions, monitor: Monitor
     sheets = sheets_from_bytes(content, file, encoding=encoding, monitor=parsing)
     readings = []
     for index, sheet in enumerate(sheets):
-        share = building.part(index / len(sheets), (index + 1) / len(sheets))
+        share = building.stage(index, len(sheets))
         reading = read_sheet(sheet, options, share)
         if not reading.kind:
             reading.note("Left out, since no map was found in it.")

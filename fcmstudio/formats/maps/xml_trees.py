@@ -27,9 +27,8 @@ def parse_xml(text: str, origin: Origin, monitor: Monitor) -> Element:
     text = _DECLARATION.sub("", text[:2000], 1) + text[2000:]
     parser = DefusedXMLParser(target=ElementTree.TreeBuilder())
     try:
-        for start in range(0, len(text), _CHUNK):
-            monitor.progress(start / len(text))
-            parser.feed(text[start : start + _CHUNK])
+        for chunk in monitor.chunks(len(text), _CHUNK):
+            parser.feed(text[chunk])
         root: Element = parser.close()
     except DefusedXmlException as error:
         raise origin.error("it declares XML entities, which are refused.") from error

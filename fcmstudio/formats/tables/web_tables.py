@@ -19,9 +19,7 @@ class WebTable:
         self._rows = rows
 
     def blocks(self, monitor: Monitor, pattern: object = None) -> Iterator[list[Row]]:
-        for start in range(0, len(self._rows), 500):
-            monitor.progress(start / len(self._rows))
-            yield self._rows[start : start + 500]
+        return (self._rows[chunk] for chunk in monitor.chunks(len(self._rows), 500))
 
 
 class _Parser(HTMLParser):
@@ -65,9 +63,8 @@ def web_tables(text: str, file: str, monitor: Monitor) -> list[WebTable]:
     origin = Origin(file)
     parser = _Parser()
     try:
-        for start in range(0, len(text), 50_000):
-            monitor.progress(start / len(text))
-            parser.feed(text[start : start + 50_000])
+        for chunk in monitor.chunks(len(text), 50_000):
+            parser.feed(text[chunk])
             limits.CELLS.check(parser.cells, f"{origin.place()}, so far,")
     except AssertionError as error:  # how html.parser refuses a broken declaration
         raise origin.error(f"its HTML is damaged ({error}).") from error

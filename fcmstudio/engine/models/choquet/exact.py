@@ -44,9 +44,8 @@ class Problem:
     ) -> "Problem":
         """``block`` gives the inputs and targets of a slice of the rows."""
         totals: list[Floats] = []
-        for start in range(0, rows, family.chunk_rows):
-            monitor.progress(start / rows)
-            x, y = block(slice(start, start + family.chunk_rows))
+        for chunk in monitor.chunks(rows, family.chunk_rows):
+            x, y = block(chunk)
             if not free_scale:
                 # Shifting a row shifts its integral alike, and this keeps the sums small.
                 least = x.min(axis=1, keepdims=True)

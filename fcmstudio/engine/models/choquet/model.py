@@ -105,8 +105,7 @@ class ChoquetModel(Predictor, frozen=True):
 
     def predict(self, X: Floats, monitor: Monitor = UNWATCHED) -> Floats:
         integrals = np.empty((len(X), len(self.measures)))
-        for chunk in row_chunks(*X.shape):
-            monitor.progress(chunk.start / len(X))
+        for chunk in row_chunks(len(X), X.shape[1], monitor):
             for output, measure in enumerate(self.measures):
                 integrals[chunk, output] = measure.integral(self._scaled(X[chunk], output))
         return self.target_origin + self.target_unit * integrals

@@ -112,11 +112,10 @@ class Network(Predictor, frozen=True):
     def states(self, X: Floats, monitor: Monitor = UNWATCHED) -> Floats:
         """H, (rows, inputs)."""
         states = np.empty(X.shape)
-        for chunk in row_chunks(*X.shape):
+        for chunk in row_chunks(len(X), X.shape[1], monitor):
             steps = reason(
                 self.scaled(X[chunk]), self.inner_weights, self.phi, self.slope, self.offset
             )
-            monitor.progress(chunk.start / len(X))
             for step, state in enumerate(islice(steps, self.T + 1)):
                 monitor.check()
                 if step == self.T:

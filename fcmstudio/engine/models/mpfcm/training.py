@@ -178,7 +178,7 @@ class _Probe:
         ]
         errors, states = [], np.empty(starts.shape)
         for step in range(T + 1):
-            stage = monitor.part(step / (T + 1), (step + 1) / (T + 1))
+            stage = monitor.stage(step, T + 1)
             for chunk, steps in chunks:
                 monitor.check()
                 states[chunk] = next(steps)
@@ -204,7 +204,7 @@ class _Probe:
         trials: list[Trial] = []
         shown, least = self._blank, np.inf
         for place, (phi, slope) in enumerate(pairs):
-            stage = monitor.part(place / len(pairs), (place + 1) / len(pairs), "Searching")
+            stage = monitor.stage(place, len(pairs), "Searching")
             errors = self._by_steps(phi, slope, stage)
             # Without a step, phi and slope do nothing, so every pair would tie there.
             steps = min(range(1, len(errors)), key=lambda step: errors[step][1], default=0)
