@@ -8,6 +8,7 @@ import numpy as np
 
 from ..engine.arrays import Floats
 from ..engine.errors import InvalidValueError
+from ..engine.maps import CognitiveMap
 from ..engine.phrases import count
 
 
@@ -47,6 +48,11 @@ def typed_number(text: str) -> float:
     if not math.isfinite(value):
         raise InvalidValueError(f"“{text.strip()}” is not a number.")
     return value
+
+
+def map_size(cognitive_map: CognitiveMap, between: str = ", ") -> str:
+    concepts, links = len(cognitive_map.concepts), len(cognitive_map.links)
+    return count(concepts, "concept") + between + count(links, "link")
 
 
 def span(low: float, high: float) -> str:

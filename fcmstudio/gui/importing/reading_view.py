@@ -7,10 +7,9 @@ from PySide6.QtCore import QItemSelectionModel
 from PySide6.QtWidgets import QWidget
 
 from ...engine.maps import CognitiveMap
-from ...engine.phrases import count
 from ...formats.maps import Reading, Remark
 from ..drawing import MapPreview
-from ..text import number
+from ..text import map_size, number
 from ..widgets import Choice, Column, DataTable, EmptyState, column, label, named, row
 from .sheet_grid import SheetGrid
 
@@ -81,9 +80,7 @@ class ReadingView(QWidget):
             self._map_state.show_empty("No map was found here.")
             return
         shown = self._maps[min(which, len(self._maps) - 1)]
-        self._sizes.setText(
-            f"{count(len(shown.concepts), 'concept')}, {count(len(shown.links), 'link')}"
-        )
+        self._sizes.setText(map_size(shown))
         self._example.setText(_example(shown))
         self._map_state.show_content()
         self._map.show_map(shown)

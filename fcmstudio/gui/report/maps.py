@@ -10,7 +10,6 @@ from ...engine.analysis import CONCEPT_METRICS
 from ...engine.maps import CognitiveMap, Outcome, Run, one_equilibrium, simulate
 from ...engine.maps.layout import with_all_placed
 from ...engine.monitor import Monitor
-from ...engine.phrases import count
 from ...formats.report import ReportSettings
 from ...project import MapEntry
 from ..drawing import MapFigure
@@ -18,7 +17,7 @@ from ..panels.analysis.report import Table, concept_table, largest_first
 from ..panels.analysis.structure import measure, structure_report
 from ..plots import Chart, Line
 from ..run_charts import history_chart
-from ..text import number
+from ..text import map_size, number
 from ..widgets import Column
 from .experts import experts_section
 from .paper import Paper
@@ -32,8 +31,7 @@ def map_chapter(paper: Paper, entry: MapEntry, settings: ReportSettings, monitor
     shown = entry.map
     paper.heading(1, shown.name)
     by = f" Its author is {shown.author}." if shown.author else ""
-    sizes = count(len(shown.concepts), "concept"), count(len(shown.links), "link")
-    paper.say(f"This map has {sizes[0]} and {sizes[1]}.{by}")
+    paper.say(f"This map has {map_size(shown, ' and ')}.{by}")
     paper.say(shown.notes)
     if not shown.concepts:
         return

@@ -3,6 +3,9 @@
 import itertools
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
+from ...arrays import Floats
 from .predictor import ANFISPredictor
 
 
@@ -39,6 +42,11 @@ class RuleBook:
             if slope:
                 terms.append(f"{'−' if slope < 0 else '+'} {abs(slope):.4g} × {name}")
         return " ".join(terms)
+
+    def scores(self, inputs: Floats) -> Floats:
+        """What each rule gives for one row, with shape (outputs, rules)."""
+        with np.errstate(all="ignore"):
+            return self.formulas @ np.append(1, inputs)
 
     def sentence(self, rule: int, outputs: Sequence[int] = ()) -> str:
         """The whole rule, or only what it says of some ``outputs``."""

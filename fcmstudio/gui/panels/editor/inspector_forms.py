@@ -15,7 +15,7 @@ from ....engine.maps.elements import LARGEST_VALUE
 from ....engine.phrases import count
 from ....project import MapEntry
 from ...document import Document
-from ...text import number
+from ...text import map_size, number
 from ...widgets import Choice, NotesField, SliderField, TextField, column, form_layout, label
 from .edits import WANTED, set_on_concepts, set_on_links
 
@@ -68,8 +68,7 @@ class MapForm(QWidget):
 
     def show_map(self, entry: MapEntry) -> None:
         shown = entry.map
-        sizes = count(len(shown.concepts), "concept"), count(len(shown.links), "link")
-        self._sizes.setText(", ".join(sizes))
+        self._sizes.setText(map_size(shown))
         self._name.show_text(shown.name)
         self._author.show_text(shown.author)
         self._notes.show_text(shown.notes, entry.id)

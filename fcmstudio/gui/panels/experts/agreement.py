@@ -11,7 +11,7 @@ from ....project.consensus import Proposal
 from ...plots import Axis, Bars, Chart, HeatMap, Plot
 from ...studio import Studio
 from ...widgets import Column, DataTable, EmptyState, button, column, label, row, tool_choice
-from .desk import DeskPane
+from .desk_pane import DeskPane
 from .looks import link_column, votes_column
 
 _VIEWS = {

@@ -8,7 +8,7 @@ from ....project.consensus import Proposal, Standing
 from ...studio import Studio
 from ...theme import Colour
 from ...widgets import Column, DataTable, EmptyState, button, column, label, row, tick_box
-from .desk import DeskPane
+from .desk_pane import DeskPane
 from .looks import STANDINGS, link_column, votes_column
 
 _CHIPS: dict[int, Colour] = {

@@ -21,7 +21,7 @@ from ...widgets import (
     row,
     scrolled,
 )
-from .desk import DeskPane
+from .desk_pane import DeskPane
 
 _ON_CANVAS = {"map": "The map", "combined": "Combined weights", "agreement": "Agreement"}
 #: The least agreement of each band, its words, and its colour.

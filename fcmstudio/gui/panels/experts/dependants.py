@@ -6,7 +6,7 @@ from ....engine.experts.scale import FIRST_TERM
 from ....project.consensus import Proposal
 from ...studio import Studio
 from ...widgets import Column, DataTable, EmptyState, column
-from .desk import DeskPane
+from .desk_pane import DeskPane
 from .looks import link_column
 
 

@@ -13,9 +13,7 @@ from ....project.consensus import Proposal, propose
 from ....project.experts import SavedPanel
 from ...change import Change
 from ...jobs import Job
-from ...pane import Pane
 from ...studio import Studio
-from ...widgets import DataTable
 
 #: Up to this much work takes a few milliseconds, which is less than handing it to a job.
 _LIGHT_WORK = 600_000
@@ -185,48 +183,3 @@ class Desk(QObject):
         if self.link and not all(end in self._document.map.index_of_id for end in self.link):
             self.link = None
         self.expert = max(0, min(self.expert, len(self.saved.experts) - 1))
-
-
-class DeskPane(Pane):
-    """A pane that shows the proposal. ``show_place`` follows the link and expert in hand."""
-
-    def __init__(self, studio: Studio) -> None:
-        super().__init__(studio)
-        self.desk = studio.shared(Desk)
-        self.desk.recombined.connect(self.invalidate)
-        self.desk.moved.connect(self._on_move)
-        #: What the pane shows now, which may be a moment behind the document.
-        self.shown: Proposal | None = None
-        self._refreshing = False
-
-    def follows(self, change: Change) -> bool:
-        return change.altered("panel", "map")
-
-    def refresh(self) -> None:
-        self.shown = self.desk.proposal()
-        self.setEnabled(self.shown is not None)
-        if self.shown:
-            self.show_proposal(self.shown)
-            self._refreshing = True
-            self.show_place()
-            self._refreshing = False
-
-    def show_proposal(self, proposal: Proposal) -> None:
-        """Show new votes and weights."""
-
-    def show_place(self) -> None:
-        """Point at the link and expert in hand."""
-
-    def point_at_link(self, table: DataTable) -> None:
-        """Select the link in hand. New data alone do not scroll the table to it."""
-        if self.desk.link not in table.selected_keys():
-            position = table.verticalScrollBar().value()
-            table.select_keys([self.desk.link])
-            if self._refreshing:
-                table.verticalScrollBar().setValue(position)
-
-    def _on_move(self) -> None:
-        if self.isVisible() and self.shown:
-            self.show_place()
-        else:
-            self.invalidate()

@@ -10,7 +10,7 @@ from ...plots import Axis, Band, Chart, Line, Mark, Plot, Points, Rule
 from ...studio import Studio
 from ...text import number
 from ...widgets import Banner, Column, DataTable, EmptyState, column, label, row
-from .desk import DeskPane
+from .desk_pane import DeskPane
 from .looks import weight_colour
 
 

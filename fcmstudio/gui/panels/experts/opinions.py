@@ -16,7 +16,7 @@ from ....project.consensus import Proposal, with_survey
 from ...change import Change
 from ...studio import Studio
 from ...widgets import Cell, EmptyState, column, label, row, tool_choice
-from .desk import DeskPane
+from .desk_pane import DeskPane
 from .surveys import import_surveys, offer_survey
 from .term_bar import TermBar, quick_keys
 from .vote_grid import VoteGrid

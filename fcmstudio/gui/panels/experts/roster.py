@@ -4,7 +4,7 @@ from ....engine.experts import Expert
 from ....project.consensus import Proposal
 from ...studio import Studio
 from ...widgets import Column, DataTable, EmptyState, button, column, row
-from .desk import DeskPane
+from .desk_pane import DeskPane
 from .surveys import export_blank_survey, import_surveys
 
 

@@ -13,7 +13,7 @@ from ... import dialogs
 from ...change import Change
 from ...overlay import Overlay
 from ...studio import Studio
-from ...text import number, sentences
+from ...text import map_size, number, sentences
 from ...widgets import (
     Banner,
     Choice,
@@ -116,10 +116,9 @@ class AggregateDock(AggregatePane):
         assert self.follower.current
         entry, saved = self.follower.current
         people = len(evidence.aggregate.tally.members) if evidence.aggregate else 0
-        sizes = count(len(entry.map.concepts), "concept"), count(len(entry.map.links), "link")
         conflicts = len(evidence.conflicts)
         self._summary.setText(
-            f"{sizes[0]} and {sizes[1]} from {count(people, 'participant')}"
+            f"{map_size(entry.map, ' and ')} from {count(people, 'participant')}"
             + (f" in {saved.group}." if saved.group else ".")
             + (f" Signs conflict on {count(conflicts, 'link')}." if conflicts else "")
         )

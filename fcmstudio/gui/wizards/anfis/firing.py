@@ -38,8 +38,7 @@ class FiringView(OutputView):
         book, values, classes = self.rule_book(), self._picker.values, self.shown.model.classes
         output = self.chosen_output(offered=not classes)
         firing = self.predictor.firing(values[None])[0]
-        with np.errstate(all="ignore"):
-            scores = book.formulas @ np.append(1, values)
+        scores = book.scores(values)
         results: list[Any] = (
             [classes[at] for at in scores.argmax(axis=0)] if classes else scores[output].tolist()
         )
