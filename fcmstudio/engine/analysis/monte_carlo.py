@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from .. import limits
 from ..arrays import Bools, Floats, finite_array, float_array
 from ..errors import InvalidValueError
-from ..labels import square_by_name
+from ..frames import square_by_name
 from ..maps import DEFAULT_DYNAMICS, CognitiveMap, Dynamics, Scenario, simulate_many
 from ..maps.simulation import hold_levels
 from ..monitor import UNWATCHED, Monitor

@@ -14,7 +14,7 @@ from .. import limits
 from ..arguments import checks_arguments
 from ..arrays import Floats, Ints, finite_array, read_only
 from ..errors import InvalidValueError, UnknownNameError
-from ..labels import columns_by_name, name_list, square_by_name
+from ..frames import columns_by_name, name_list, square_by_name
 from ..maps import CognitiveMap, Concept, Link
 from ..maps.elements import checked_number
 from ..monitor import UNWATCHED, Monitor

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Floats, float_array
 from ..errors import InvalidValueError
-from ..labels import columns_by_name
+from ..frames import columns_by_name
 from ..models.rows import check_usable
 
 

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from .. import limits
 from ..arrays import Bools, Floats
 from ..errors import InvalidValueError
-from ..labels import name_list
+from ..frames import name_list
 from ..maps import DEFAULT_DYNAMICS, CognitiveMap, Concept, Dynamics, Estimate, Link
 from ..maps.elements import LARGEST_VALUE
 from ..models.trained import listed

@@ -14,7 +14,7 @@ from .. import limits
 from ..arguments import check_kind
 from ..arrays import Bools, Floats, Ints, finite_array, read_only
 from ..errors import InvalidValueError, UnknownNameError
-from ..labels import columns_by_name, name_list, square_by_name
+from ..frames import columns_by_name, name_list, square_by_name
 from ..phrases import count
 from ..record import Record
 from .elements import Concept, Link, LinkKey, checked_number

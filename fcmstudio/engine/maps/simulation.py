@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from .. import limits
 from ..arrays import Bools, Floats, finite_array
 from ..errors import InvalidValueError
-from ..labels import columns_by_name
+from ..frames import columns_by_name
 from ..monitor import UNWATCHED, Monitor
 from .cognitive_map import CognitiveMap
 from .dynamics import DEFAULT_DYNAMICS, Dynamics

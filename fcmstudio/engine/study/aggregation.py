@@ -12,7 +12,7 @@ import numpy as np
 from .. import limits
 from ..arrays import Floats, Ints
 from ..errors import InvalidValueError
-from ..labels import columns_by_name
+from ..frames import columns_by_name
 from ..maps import CognitiveMap, Concept, Link
 from ..monitor import UNWATCHED, Monitor
 from ..phrases import count

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...arrays import finite_array
 from ...errors import InvalidValueError
-from ...labels import concept_labels, square_by_name
+from ...frames import concept_labels, square_by_name
 from ...maps import CognitiveMap
 from ...settings import Setting, Settings
 
