@@ -149,8 +149,11 @@ class DataTable(GridView):
         rows = range(min(len(self._model.keys), _ROWS_MEASURED))
         self._widths, self._snug = [], []
         for column in columns:
-            longest = max((column.text(row) for row in rows), key=len, default="")
-            content, title = advance(longest[:80]) + 16 * bool(column.chip), advance(column.title)
+            longest = sorted((column.text(row)[:80] for row in rows), key=len)[-4:]
+            content, title = (
+                max(map(advance, longest), default=0) + 16 * bool(column.chip),
+                advance(column.title),
+            )
             self._widths.append(min(_WIDEST, max(content + 22, title + 26)))
             self._snug.append(min(_WIDEST, max(content + 16, title + 14)))
         self._texts = [

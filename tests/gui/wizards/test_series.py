@@ -11,7 +11,9 @@ def test_the_sample_is_forecast_and_opens_as_a_map(studio):
     wizard = open_wizard(studio, "learn_series")
     go_on(wizard, "Columns")
     assert named(wizard, "column_summary").text() == "5 concepts, 300 rows in 60 runs"
+    narrow = wizard.width()
     train(wizard)
+    assert wizard.width() > narrow  # no map is in view, so the results take the canvas's room
     lines = {mark.name for mark in named(wizard, "forecast_plot").chart.marks}
     assert lines == {"Measured", "One step ahead", "Free run", "Same as last step"}
     errors = named(wizard, "series_errors")
@@ -76,3 +78,8 @@ def test_real_units_get_tanh_and_a_step_function_is_refused(studio):
     click(named(wizard, "learn_new_map"))
     assert studio.document.map.concepts[0].external
     assert studio.document.entry.dynamics.activation == "tanh"
+
+
+def test_the_docked_wizard_takes_the_keyboard(studio):
+    wizard = open_wizard(studio, "learn_series")
+    assert studio.window.focusWidget() is named(wizard, "wizard_next")

@@ -106,8 +106,10 @@ class SurfaceView(OutputView):
         self._picker.show_model(shown)
         if self._layout != (names, predictor.n_mf):
             self._layout = names, predictor.n_mf
-            # The inputs with the most bells are the ones that the surface bends along.
-            ranked = sorted(range(len(names)), key=lambda place: -predictor.n_mf[place])
+            # The surface bends along inputs with several bells; of those, show the weightiest.
+            slopes = predictor.support @ np.abs(predictor.formulas()[output, :, 1:])
+            sway = slopes * [each.high - each.low for each in shown.model.inputs]
+            ranked = sorted(range(len(names)), key=lambda at: (predictor.n_mf[at] == 1, -sway[at]))
             across, up = [*ranked, _NO_INPUT][:2]
             self._across.show_options(enumerate(names))
             self._across.show_value(across)

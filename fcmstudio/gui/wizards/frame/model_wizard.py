@@ -95,6 +95,8 @@ class ModelWizard(Wizard):
         self._loss.show_chart(loss_chart(model.curve))
         document = self.studio.document
         subject = ", ".join(model.targets[:2]) + ", …" * (len(model.targets) > 2)
+        if (data := self._data.data) and data.origin.path and not data.table.has_header:
+            subject = data.origin.stem  # "Column 5" would not tell two models apart
         project = document.project.with_model(model, f"{self._kind.label} of {subject}")
         document.apply(f"Train {self._kind.label}", project)
         self._view.show_model(project.models[-1].id, self._columns.rows)

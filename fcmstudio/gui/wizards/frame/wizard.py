@@ -119,6 +119,11 @@ class Wizard(QWidget):
     def training(self) -> bool:
         return self._steps[-2].job.running
 
+    @property
+    def wants_room(self) -> bool:
+        """Whether, when docked, it has more to show than the canvas beside it."""
+        return False
+
     def unfinished_work(self) -> str:
         """What closing now would lose, in a sentence; or ""."""
         return "Training is still running." if self.training else ""
@@ -153,10 +158,13 @@ class Wizard(QWidget):
         self._hint.setText(self.step.hint)
         self._hint.setVisible(bool(self.step.hint))
         self._update()
-        # Left to Qt, the focus would fall on Cancel whenever Next is hidden or disabled.
+        self.take_focus()
+        self.moved.emit()
+
+    def take_focus(self) -> None:
+        """Left to Qt, the focus would fall on Cancel whenever Next is hidden or disabled."""
         ahead = self._finish_buttons[-1] if self.step is self._steps[-1] else self._next
         (ahead if ahead.isEnabled() else self.step).setFocus()
-        self.moved.emit()
 
     def _update(self) -> None:
         place, step, last = self._pages.currentIndex(), self.step, len(self._steps) - 1

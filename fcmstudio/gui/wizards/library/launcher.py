@@ -13,6 +13,7 @@ from ...widgets import button, column, label, scrolled
 from ..frame.wizard import Wizard
 
 _WIZARD_WIDTH = 580
+_ROOMY_SHARE = 0.75
 _PURPOSES = {
     "Models from data": {
         "train_anfis": "Fuzzy rules that predict numbers or classes.",
@@ -31,7 +32,7 @@ class Launcher(QStackedWidget):
     def __init__(self, studio: Studio) -> None:
         super().__init__()
         self._studio = studio
-        self._widened = False
+        self._width = PROJECT.size
         entries = column(margin=10, spacing=12)
         for heading, purposes in _PURPOSES.items():
             entries.addWidget(label(heading, "heading"))
@@ -53,7 +54,9 @@ class Launcher(QStackedWidget):
             wizard = made = kind(self._studio)
             self.addWidget(made)
             made.closed.connect(self._release)
+            made.moved.connect(self._fit_dock)
         self.setCurrentWidget(wizard)
+        cast(Wizard, wizard).take_focus()
         self._fit_dock()
 
     def _release(self) -> None:
@@ -66,11 +69,12 @@ class Launcher(QStackedWidget):
 
     def _fit_dock(self) -> None:
         """Widen for a wizard, and narrow again after it. Otherwise the user's width stays."""
-        hosting = self.count() > 1
-        if hosting == self._widened or not self.isVisible():
+        window, shown, width = self._studio.window, self.currentWidget(), PROJECT.size
+        if isinstance(shown, Wizard):
+            width = max(_WIZARD_WIDTH, round(_ROOMY_SHARE * window.width()) * shown.wants_room)
+        if width == self._width or not self.isVisible():
             return
-        self._widened = hosting
-        window, width = self._studio.window, _WIZARD_WIDTH if hosting else PROJECT.size
+        self._width = width
         window.resizeDocks(
             [self._studio.find(QDockWidget, "launcher")], [width], Qt.Orientation.Horizontal
         )

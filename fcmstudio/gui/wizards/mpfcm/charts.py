@@ -39,7 +39,7 @@ def steps_chart(network: Network) -> Chart:
 
 def inner_chart(network: Network, inputs: Sequence[str]) -> Chart:
     return Chart(
-        "Inner weights of the model that is validated",
+        "Inner weights",
         Axis("Effect", categories=inputs),
         Axis("Cause", categories=inputs),
         [HeatMap(network.inner_weights, name="Weight", low=-1, high=1)],

@@ -5,6 +5,7 @@ import numpy as np
 from ....engine.learning import Timeline, timeline
 from ....engine.models.dataset import matching_name
 from ....engine.phrases import count
+from ....formats import tables
 from ...document import Document
 from ...plots import Axis
 from ...text import sentences
@@ -53,6 +54,12 @@ def guess_date_and_run(data: Data) -> tuple[str | None, str | None]:
     if date and repeats(date):
         runs += [each.name for each in profiles if each.kind == "text"]
     return date, next((name for name in runs if name != date and repeats(name)), None)
+
+
+def _in_words(source: tables.Column, row: int, with_name: bool) -> str:
+    """A date or a name speaks for itself, but two bare numbers do not."""
+    (cell,) = plain_values(source, slice(row, row + 1)).tolist()
+    return f"{source.name} " * with_name + f"{cell:.15g}" if source.kind == "number" else str(cell)
 
 
 class SeriesColumnsStep(Step):
@@ -116,10 +123,9 @@ class SeriesColumnsStep(Step):
         def text(place: int) -> str:
             if not 1 <= place <= len(rows) or (row := rows[place - 1]) < 0:
                 return ""
-            cells = (plain_values(each, slice(row, row + 1)).tolist()[0] for each in columns)
-            return ": ".join(f"{each:.15g}" if isinstance(each, float) else each for each in cells)
+            return ", ".join(_in_words(each, row, len(columns) > 1) for each in columns)
 
-        return Axis(": ".join(each.name for each in columns), whole=True, text=text)
+        return Axis(" and ".join(each.name for each in columns), whole=True, text=text)
 
     def _tick_concept(self, name: str, ticked: bool) -> None:
         (self._concepts.add if ticked else self._concepts.discard)(name)

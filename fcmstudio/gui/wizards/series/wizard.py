@@ -93,6 +93,10 @@ class SeriesWizard(MapWizard):
         self.set_steps((self._data, columns, self._settings, self._train, self._results), [finish])
         self._data.use(Origin(sample=SERIES_SAMPLES[0]))
 
+    @property
+    def wants_room(self) -> bool:
+        return self.step is self._results and self._overlay is None
+
     def _make_plots(self) -> QLayout:
         self._weights, self._errors = Plot("weights_plot"), Plot("penalty_plot")
         return column((self._weights, 3), (self._errors, 2))
