@@ -47,6 +47,10 @@ def edited(window, studio, path):
     return studio.document.project
 
 
+def full(_):
+    raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+
 def spare_copies():
     return list((data_folder() / "recovery").glob("*.fcmproj"))
 
@@ -99,9 +103,6 @@ def test_a_bad_project_leaves_the_open_one(window, studio, edited, path, damage,
 
 
 def test_a_full_disk_keeps_the_old_file_and_the_work(window, studio, edited, path, monkeypatch):
-    def full(_):
-        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-
     before = path.read_bytes()
     monkeypatch.setattr(os, "fsync", full)
     answer_next("Save")
@@ -110,6 +111,17 @@ def test_a_full_disk_keeps_the_old_file_and_the_work(window, studio, edited, pat
     assert path.read_bytes() == before
     assert studio.document.modified
     assert not list(path.parent.glob(".*.tmp"))
+
+
+def test_a_failed_autosave_is_announced_and_keeps_the_last_copy(
+    window, studio, edited, monkeypatch
+):
+    wait_until(spare_copies)
+    settle()
+    monkeypatch.setattr(os, "fsync", full)
+    studio.trigger("new_map")
+    wait_until(lambda: "No space left" in window.statusBar().currentMessage())
+    assert fs.load_project(*spare_copies()) == edited
 
 
 def test_a_read_only_folder_is_named(window, studio, edited, path, monkeypatch):
