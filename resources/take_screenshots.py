@@ -32,7 +32,6 @@ import fcmstudio as fs
 from fcmstudio.gui.app import application, create_window
 from fcmstudio.gui.drawing.faces import font
 from fcmstudio.gui.jobs import runner
-from fcmstudio.gui.panels.experts.desk import Desk
 from fcmstudio.gui.theme import themes
 from fcmstudio.gui.wizards.frame.wizard import Wizard
 
@@ -231,9 +230,10 @@ def tutorial(stage: Stage) -> None:
     stage.choose("hold_concept", "Water treatment")
     stage.shoot("tutorial-scenario")
     stage.press("switch_experts")
-    Desk.of(stage.studio).add_expert()
-    settle()
-    stage.press("add_expert")
+    for _ in range(2):
+        buttons = stage.window.findChildren(QAbstractButton)
+        next(each for each in buttons if each.isVisible() and each.text() == "Add expert").click()
+        settle()
     grid = stage.find(QTableView, "vote_grid")
     grid.setCurrentIndex(grid.model().index(0, 0))
     stage.type(grid, TOWN_ANSWERS.replace(" ", ""))
