@@ -1,6 +1,6 @@
 """Small pieces of wording that the engine, the files and the window share."""
 
-from collections.abc import Container
+from collections.abc import Sequence
 
 
 def count(number: int, noun: str, plural: str = "") -> str:
@@ -8,10 +8,11 @@ def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
-def unused_name(wanted: str, taken: Container[str]) -> str:
-    """``wanted``, or "wanted 2", "wanted 3" and so on if it is taken."""
-    name, number = wanted, 1
-    while name in taken:
-        number += 1
-        name = f"{wanted} {number}"
-    return name
+def listed(names: Sequence[str], most: int = 8) -> str:
+    """The first few names in quotes, and how many more there are."""
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(f"“{name}”" for name in names[:most]) + more
+
+
+def shortened(text: str, longest: int = 60) -> str:
+    return text if len(text) <= longest else text[: longest - 1] + "…"

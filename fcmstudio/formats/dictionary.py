@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from ..engine.errors import InvalidValueError
 from ..engine.monitor import UNWATCHED, Monitor
-from ..engine.study.dictionary import Alias, NameDictionary, name_key
+from ..engine.names import name_key
+from ..engine.study.dictionary import Alias, NameDictionary
 from .files import PathLike
 from .names import bare_key, clean_name
 from .table_export import write_table

@@ -5,12 +5,14 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
+from ..engine.names import tidy
+
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff\ud800-\udfff]")
 
 
 def clean_name(text: str) -> str:
     """On one line, without padding or invisible characters, and with accents composed."""
-    return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", text).split()))
+    return tidy(_INVISIBLE.sub("", text))
 
 
 def bare_key(text: str) -> str:

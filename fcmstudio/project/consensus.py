@@ -1,6 +1,6 @@
 """Between a map and its experts: what the votes would change, applying them, adding a survey."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -12,7 +12,7 @@ from ..engine.experts.panel import check_size
 from ..engine.experts.scale import BLANK
 from ..engine.maps import CognitiveMap, Concept, LinkKey
 from ..engine.monitor import UNWATCHED, Monitor
-from ..engine.phrases import unused_name
+from ..engine.names import paired_places, unused_name
 from .experts import ends_of, updated, values_of
 from .project import MapEntry
 
@@ -71,11 +71,12 @@ class Proposal:
     def apply(self, links: Iterable[LinkKey] | None = None) -> MapEntry:
         """The entry with the combined weights in its map. Unanswered links stay as they are."""
         if links is None:
-            return self._applied(np.arange(len(self.combined)))
+            return self.apply_rows(np.arange(len(self.combined)))
         rows = self.rows_of(links)
-        return self._applied(rows[rows >= 0])
+        return self.apply_rows(rows[rows >= 0])
 
-    def _applied(self, chosen: Ints) -> MapEntry:
+    def apply_rows(self, chosen: Ints) -> MapEntry:
+        """As ``apply``, for places among the rated links."""
         chosen = chosen[self.standing[chosen] != Standing.NO_ANSWER]
         new_map, saved = self.entry.map, self.entry.panel
         if (changed := chosen[self.changes[chosen]]).size:
@@ -94,7 +95,7 @@ class Proposal:
         """
         entry = self.entry.replace(panel=self.entry.panel.with_term(term, term.name))
         bound = (self.standing == Standing.IN_STEP) & ~np.isnan(self.applied + self.current)
-        return propose(entry)._applied(np.flatnonzero(bound)) if bound.any() else entry
+        return propose(entry).apply_rows(np.flatnonzero(bound)) if bound.any() else entry
 
 
 def propose(entry: MapEntry, monitor: Monitor = UNWATCHED) -> Proposal:
@@ -122,26 +123,17 @@ def propose(entry: MapEntry, monitor: Monitor = UNWATCHED) -> Proposal:
     return Proposal(entry, panel, combined, current, applied, standing)
 
 
-def match_concepts(names: Iterable[str], cognitive_map: CognitiveMap) -> dict[str, int | None]:
+def match_concepts(names: Sequence[str], cognitive_map: CognitiveMap) -> dict[str, int | None]:
     """The id of the concept that each name means, or None. Case and spacing may differ."""
-
-    def loosely(name: str) -> str:
-        return " ".join(name.casefold().split())
-
-    exact = dict(zip(cognitive_map.names, cognitive_map.ids, strict=True))
-    matches = {name: exact.pop(name, None) for name in names}
-    unclaimed = {loosely(name): concept_id for name, concept_id in exact.items()}
-    return {
-        name: unclaimed.pop(loosely(name), None) if concept_id is None else concept_id
-        for name, concept_id in matches.items()
-    }
+    places = zip(names, paired_places(names, cognitive_map.names), strict=True)
+    return {name: None if place is None else cognitive_map.ids[place] for name, place in places}
 
 
 def would_overwrite(entry: MapEntry, survey: ExpertPanel) -> bool:
     """Whether the survey differs from an answer that an expert of the same name has given."""
     old = entry.panel.named(entry.map)
-    ids = match_concepts(survey.names, entry.map).values()
-    places = np.array([-1 if at is None else entry.map.index_of_id[at] for at in ids], np.intp)
+    paired = paired_places(survey.names, entry.map.names)
+    places = np.array([-1 if place is None else place for place in paired], np.intp)
     sources, targets = places[survey.sources], places[survey.targets]
     known = (sources >= 0) & (targets >= 0)
     _, theirs, ours = np.intersect1d(survey.expert_names, old.expert_names, return_indices=True)

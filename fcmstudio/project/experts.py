@@ -10,9 +10,10 @@ import numpy as np
 from ..engine.arrays import Floats, Ints, read_only
 from ..engine.errors import InvalidValueError
 from ..engine.experts import STANDARD_SCALE, Combination, Expert, ExpertPanel, Scale, Term
-from ..engine.experts.panel import check_distinct, check_size
+from ..engine.experts.panel import check_size
 from ..engine.experts.scale import BLANK, FIRST_TERM, Codes
 from ..engine.maps import CognitiveMap, LinkKey
+from ..engine.names import check_distinct
 from ..engine.record import Record
 
 #: The character that stands for each code: blank, unsure, no causality, and then the terms.

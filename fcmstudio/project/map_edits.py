@@ -10,7 +10,7 @@ from ..engine.maps import CognitiveMap, Concept, Link, LinkKey
 from ..engine.maps.layout import card_sizes, positions, with_all_placed
 from ..engine.maps.layout.cards import card_for
 from ..engine.maps.layout.overlaps import GAP, free_spot
-from ..engine.phrases import unused_name
+from ..engine.names import unused_name
 
 Point = tuple[float, float]
 Edge = Literal["left", "centre", "right", "top", "middle", "bottom"]

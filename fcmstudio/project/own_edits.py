@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from ..engine.maps import CognitiveMap, Concept, Dynamics, Link, LinkKey
 from ..engine.monitor import Monitor
-from ..engine.phrases import unused_name
-from ..engine.study.dictionary import Meaning, name_key
+from ..engine.names import name_key, unused_name
+from ..engine.study.dictionary import Meaning
 from ..engine.study.resampling import mirrored
 from ..engine.study.study import Study
 from .project import MapEntry

@@ -8,7 +8,7 @@ from ..engine.arguments import checks_arguments
 from ..engine.errors import InvalidValueError, UnknownNameError
 from ..engine.maps import CognitiveMap, Dynamics, Scenario
 from ..engine.models.trained import TrainedModel
-from ..engine.phrases import unused_name
+from ..engine.names import unused_name
 from ..engine.record import Record
 from .analysis import SavedAnalysis
 from .experts import SavedPanel

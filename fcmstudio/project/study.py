@@ -5,8 +5,9 @@ from typing import Any
 
 from ..engine.errors import InvalidValueError
 from ..engine.maps import CognitiveMap, Concept
+from ..engine.names import name_key, name_order, tidy
 from ..engine.record import Record
-from ..engine.study.dictionary import NameDictionary, name_key, name_order, tidy
+from ..engine.study.dictionary import NameDictionary
 from ..engine.study.settings import Aggregation, Resampling, checked_weight
 
 

@@ -9,6 +9,7 @@ from ..arrays import Floats, Ints
 from ..errors import InvalidValueError
 from ..maps import DEFAULT_DYNAMICS, CognitiveMap, Dynamics, Scenario
 from ..monitor import UNWATCHED, Monitor
+from ..names import several
 from .levels import directions
 from .metrics import structure
 from .scenarios import ScenarioResult, run_scenarios
@@ -64,7 +65,7 @@ def compare_scenarios(
     if targets is None:
         targets = suggested_targets(cognitive_map)
     elif not isinstance(targets, Mapping):
-        names = [targets] if isinstance(targets, str) else targets
+        names = several(targets)
         targets = {n: cognitive_map.concept(cognitive_map.id_of(n)).preferred for n in names}
     for name, direction in targets.items():
         if direction not in (-1, 0, 1):

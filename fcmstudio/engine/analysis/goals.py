@@ -11,6 +11,7 @@ from ..errors import InvalidValueError
 from ..maps import DEFAULT_DYNAMICS, CognitiveMap, Dynamics, Scenario, simulate_many
 from ..maps.simulation import hold_levels
 from ..monitor import UNWATCHED, Monitor
+from ..names import several
 from .levels import level_range, sharpened
 from .reach import causes_of
 from .scenarios import ScenarioResult, run_scenario, settle
@@ -117,7 +118,7 @@ def _bounds(
     baseline: Floats,
 ) -> dict[int, tuple[float, float]]:
     bounds = {}
-    for name in [controls] if isinstance(controls, str) else controls:
+    for name in several(controls):
         place = cognitive_map.index(name)
         bounds[place] = level_range(dynamics, baseline[place])
         if isinstance(controls, Mapping):

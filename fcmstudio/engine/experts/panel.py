@@ -1,6 +1,5 @@
 """Several experts' answers about the same concepts."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -18,6 +17,7 @@ from ..frames import columns_by_name, name_list, square_by_name
 from ..maps import CognitiveMap, Concept, Link
 from ..maps.elements import checked_number
 from ..monitor import UNWATCHED, Monitor
+from ..names import check_distinct
 from ..record import Record
 from . import agreement as measures
 from .combination import Combination, LinkExplanation, combine_tallies, explain_tally, tally
@@ -42,12 +42,6 @@ class Expert(Record, frozen=True):
                 f"{what} must be from 0 to {LARGEST_CREDIBILITY}, not {value:g}.", "credibility"
             )
         msgspec.structs.force_setattr(self, "credibility", value)
-
-
-def check_distinct(names: Sequence[str], kind: str) -> None:
-    if len(set(names)) < len(names):
-        repeated = Counter(names).most_common(1)[0][0]
-        raise InvalidValueError(f"There is already {kind} named “{repeated}”.", "name")
 
 
 def check_size(experts: int, links: int) -> None:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ..arrays import Floats, read_only
 from ..errors import InvalidValueError, UnknownNameError, nearest_name
 from ..limits import Limit
-from ..phrases import unused_name
+from ..names import unused_name
 from .terms import Term
 
 TERMS = Limit(50, "terms")

@@ -9,7 +9,7 @@ from ..arrays import Floats
 from ..errors import UnknownNameError
 from ..maps import CognitiveMap, Link
 from ..maps.elements import checked_number
-from ..models.dataset import matching_name
+from ..names import matching_name
 
 #: For the names of a cause and its effect, a fixed weight or one of ``RANGES``.
 LinkRules = Mapping[tuple[str, str], float | str]

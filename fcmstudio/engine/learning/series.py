@@ -13,9 +13,9 @@ from ..errors import InvalidValueError
 from ..frames import name_list
 from ..maps import DEFAULT_DYNAMICS, CognitiveMap, Concept, Dynamics, Estimate, Link
 from ..maps.elements import LARGEST_VALUE
-from ..models.trained import listed
 from ..monitor import UNWATCHED, Monitor
-from ..phrases import count
+from ..names import several
+from ..phrases import count, listed
 from ..settings import Setting, Settings
 from .bounds import LinkRules, drawn_links, link_bounds, prior_places
 from .fitting import SeriesProgress, WeightFit
@@ -222,8 +222,9 @@ def _blank_map(
         for concept_id, place in prior_places(names, prior).items():
             concepts[place] = prior.concept(concept_id).replace(id=place, name=names[place])
     blank = CognitiveMap(tuple(concepts), name="Learned map", groups=prior.groups if prior else ())
-    named = [external] if isinstance(external, str) else external
-    return blank.with_external([*named, *(each.name for each in concepts if each.external)])
+    return blank.with_external(
+        [*several(external), *(each.name for each in concepts if each.external)]
+    )
 
 
 def _steps(runs: Iterable[ArrayLike], names: Sequence[str], monitor: Monitor) -> Steps:

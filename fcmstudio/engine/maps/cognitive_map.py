@@ -15,6 +15,7 @@ from ..arguments import check_kind
 from ..arrays import Bools, Floats, Ints, finite_array, read_only
 from ..errors import InvalidValueError, UnknownNameError
 from ..frames import columns_by_name, name_list, square_by_name
+from ..names import check_distinct, several
 from ..phrases import count
 from ..record import Record
 from .elements import Concept, Link, LinkKey, checked_number
@@ -56,9 +57,7 @@ class CognitiveMap(Record, frozen=True, dict=True):
         self._check_identities()
 
     def _check_identities(self) -> None:
-        if len(self._index_of_name) < len(self.concepts):
-            repeated = Counter(self.names).most_common(1)[0][0]
-            raise InvalidValueError(f"There is already a concept named “{repeated}”.", "name")
+        check_distinct(self.names, "a concept")
         ids = self.index_of_id
         if len(ids) < len(self.concepts):
             raise InvalidValueError("Two concepts have the same id.")
@@ -94,7 +93,7 @@ class CognitiveMap(Record, frozen=True, dict=True):
         matrix = finite_array(weights if size else np.zeros((0, 0)), "Weights", (size, size))
         starts = np.ones(size) if initial is None else finite_array(initial, "Starts", (size,))
         check_kind(external, Iterable, "external")
-        held = {external} if isinstance(external, str) else set(external)
+        held = set(several(external))
         for unknown in held.difference(names):
             raise UnknownNameError.among("concept", unknown, names)
         limits.LINKS.check(int(np.count_nonzero(matrix)), "The map")
@@ -216,7 +215,7 @@ class CognitiveMap(Record, frozen=True, dict=True):
 
     def with_external(self, names: Sequence[str]) -> "CognitiveMap":
         """The same map with exactly these concepts external."""
-        held = set(map(self.id_of, [names] if isinstance(names, str) else names))
+        held = set(map(self.id_of, several(names)))
         return self.with_concepts(each.replace(external=each.id in held) for each in self.concepts)
 
     # Edits by id

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ..arrays import Bools, Floats, Ints
 from ..errors import InvalidValueError, LimitError, UnknownNameError
 from ..monitor import UNWATCHED, Monitor
+from ..names import matching_name, several
 from ..phrases import count
 from ..settings import Setting, Settings
 from .rows import (
@@ -101,16 +102,6 @@ class SplitRows(NamedTuple):
         return TrainingRows(X, Y, bool(self.classes), self.validation, self.inputs, self.targets)
 
 
-def matching_name(name: str, names: Iterable[str]) -> str | None:
-    """The column with this name. Case and spacing may differ, if only one column then fits."""
-    names = list(names)
-    if name in names:
-        return name
-    wanted = name.casefold().split()
-    alike = [each for each in names if str(each).casefold().split() == wanted]
-    return alike[0] if len(alike) == 1 else None
-
-
 def named_column(data: Columns, name: str) -> NDArray[Any]:
     found = matching_name(name, data.keys())
     if found is None:
@@ -199,8 +190,7 @@ def split_columns(
         raise InvalidValueError("The columns' names must be text.")
 
     def spelled(chosen: str | Iterable[str]) -> tuple[str, ...]:
-        chosen = [chosen] if isinstance(chosen, str) else chosen
-        return tuple(dict.fromkeys(matching_name(name, names) or name for name in chosen))
+        return tuple(dict.fromkeys(matching_name(name, names) or name for name in several(chosen)))
 
     targets = spelled(targets)
     inputs = spelled((name for name in names if name not in targets) if inputs is None else inputs)

@@ -2,12 +2,10 @@
 
 from typing import NamedTuple
 
-from ..phrases import count
+from ..phrases import count, shortened
 from ..settings import fields
 from .contract import plain
 from .trained import TrainedModel
-
-_LONGEST_SETTING = 60
 
 
 class ScoreTable(NamedTuple):
@@ -101,13 +99,9 @@ def describe(model: TrainedModel) -> list[tuple[str, str]]:
         ("Rows", f"{rows}, split {order}"),
         ("Training time", f"{model.seconds:,.2f} s" + (", stopped early" if model.stopped else "")),
     ]
-    settings = [(label, _shortened(value)) for label, value in model.settings.in_effect()]
+    settings = [(label, shortened(value)) for label, value in model.settings.in_effect()]
     # What was learned outranks a setting of the same name, which may only say "auto".
     return lines + facts + [each for each in settings if each[0] not in dict(facts)]
-
-
-def _shortened(value: str) -> str:
-    return value if len(value) <= _LONGEST_SETTING else value[: _LONGEST_SETTING - 1] + "…"
 
 
 def changed_settings(model: TrainedModel) -> dict[str, object]:
@@ -125,7 +119,7 @@ def changed_in_words(model: TrainedModel) -> str:
         if field.name in changed_settings(model)
     }
     words = [
-        f"{label}: {_shortened(value)}"
+        f"{label}: {shortened(value)}"
         for label, value in model.settings.in_effect()
         if label in changed
     ]

@@ -12,11 +12,13 @@ from ..arguments import checks_arguments
 from ..arrays import Bools, Floats
 from ..errors import InvalidValueError
 from ..monitor import UNWATCHED, Monitor
+from ..names import matching_name
+from ..phrases import listed
 from ..record import Record
 from ..settings import Settings
 from .contract import ModelKind, Predictor, model_kind, plain
 from .curves import LossCurve
-from .dataset import Columns, Split, complete_rows, gathered, matching_name, number_column
+from .dataset import Columns, Split, complete_rows, gathered, number_column
 from .scores import Score
 
 HISTOGRAM_BINS = 30
@@ -182,8 +184,3 @@ class TrainedModel(Record, frozen=True, dict=True):
                 **{f"Probability of {name}": column for name, column in found.items()},
             }
         return Predictions(found, complete, outside & complete)
-
-
-def listed(names: Sequence[str], most: int = 8) -> str:
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(f"“{name}”" for name in names[:most]) + more

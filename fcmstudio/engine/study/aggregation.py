@@ -15,8 +15,9 @@ from ..errors import InvalidValueError
 from ..frames import columns_by_name
 from ..maps import CognitiveMap, Concept, Link
 from ..monitor import UNWATCHED, Monitor
+from ..names import name_key, tidy
 from ..phrases import count
-from .dictionary import NameDictionary, name_key, tidy
+from .dictionary import NameDictionary
 from .provenance import Mention, mentions_of
 from .settings import RULES, Aggregation
 from .study import NO_NAMES, Participant, Study, commonest

@@ -4,7 +4,8 @@ import math
 from collections import defaultdict
 
 from ..maps import CognitiveMap, Concept, Link, LinkKey
-from ..phrases import count, unused_name
+from ..names import unused_name
+from ..phrases import count
 
 
 def condense(cognitive_map: CognitiveMap) -> CognitiveMap:

@@ -1,29 +1,12 @@
 """The name dictionary: which of the participants' labels mean the same concept."""
 
-import re
-import unicodedata
 from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
 from ..errors import InvalidValueError
+from ..names import name_key, several, tidy
 from ..record import Record
-
-
-def tidy(label: str) -> str:
-    """A label on one line, with single spaces."""
-    return " ".join(unicodedata.normalize("NFC", label).split())
-
-
-def name_key(label: str) -> str:
-    """What labels share when they differ only in case and spacing."""
-    return tidy(label).casefold()
-
-
-def name_order(label: str) -> tuple[str, str]:
-    """Sorts alphabetically, with "Zone 2" before "Zone 10"."""
-    key = name_key(label)
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), key), key
 
 
 class Meaning(NamedTuple):
@@ -84,7 +67,7 @@ class NameDictionary(Record, frozen=True, dict=True):
         self, labels: Iterable[str] | str, into: str, opposite: bool = False
     ) -> "NameDictionary":
         """``labels``, and all that is merged with them, now mean ``into`` or its opposite."""
-        return self.extended(Alias(label, _named(into), opposite) for label in _several(labels))
+        return self.extended(Alias(label, _named(into), opposite) for label in several(labels))
 
     def renamed(self, label: str, name: str) -> "NameDictionary":
         """Give a label's concept another name. Taking another concept's name merges the two."""
@@ -97,11 +80,11 @@ class NameDictionary(Record, frozen=True, dict=True):
 
     def without_concepts(self, labels: Iterable[str] | str) -> "NameDictionary":
         """Leave labels out of the study, such as cards that are only headings."""
-        return self.extended(map(Alias, _several(labels)))
+        return self.extended(map(Alias, several(labels)))
 
     def separated(self, labels: Iterable[str] | str) -> "NameDictionary":
         """These labels mean themselves again. A concept's own label frees all merged into it."""
-        keys = set(map(name_key, _several(labels)))
+        keys = set(map(name_key, several(labels)))
         kept = (a for a in self.aliases if keys.isdisjoint(map(name_key, (a.label, a.concept))))
         return NameDictionary(tuple(kept), self.different)
 
@@ -126,10 +109,6 @@ class NameDictionary(Record, frozen=True, dict=True):
             if name_key(self.meaning(alias.label).concept) != name_key(alias.label)
         )
         return self.separated(freed).extended(other.aliases).kept_apart(other.different)
-
-
-def _several(labels: Iterable[str] | str) -> Iterable[str]:
-    return [labels] if isinstance(labels, str) else labels
 
 
 def _named(label: str) -> str:

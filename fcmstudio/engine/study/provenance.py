@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..monitor import UNWATCHED, Monitor
-from .dictionary import name_order, tidy
+from ..names import name_order, tidy
 from .study import Study
 
 

@@ -131,7 +131,7 @@ def _outcome(
         {ends: weight for ends, weight in asked.links.items() if has.issuperset(ends)},
     )
     named = {*asked.hold, *asked.start, *(end for ends in asked.links for end in ends)}
-    remarks = [f"Its aggregate has no {_listed(named - has)}."] if named - has else []
+    remarks = [f"Its aggregate has no {_alternatives(named - has)}."] if named - has else []
     change, low, high = np.full((3, size), np.nan)
     changes, unsettled, result = np.zeros((0, size)), 0.0, None
     people = len(merged.tally.members)
@@ -159,7 +159,7 @@ def _outcome(
     return GroupOutcome(name, people, result, change, low, high, changes, unsettled, tuple(remarks))
 
 
-def _listed(names: Iterable[str]) -> str:
+def _alternatives(names: Iterable[str]) -> str:
     return " or ".join(f"“{name}”" for name in sorted(names))
 
 

@@ -14,7 +14,8 @@ from ..arrays import Floats, Ints
 from ..errors import InvalidValueError, UnknownNameError
 from ..maps import CognitiveMap
 from ..monitor import UNWATCHED, Monitor
-from .dictionary import NameDictionary, name_key, name_order, tidy
+from ..names import name_key, name_order, tidy
+from .dictionary import NameDictionary
 from .settings import checked_weight
 
 _Word = TypeVar("_Word", bound=str)

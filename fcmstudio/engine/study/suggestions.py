@@ -9,7 +9,7 @@ from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple
 
 from ..monitor import UNWATCHED, Monitor
-from .dictionary import name_key
+from ..names import name_key
 from .study import Study
 from .words import Words, direction, near_words, negated, plain_words, singular, stems
 

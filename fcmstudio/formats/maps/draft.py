@@ -6,6 +6,7 @@ from typing import Any
 from ...engine import limits
 from ...engine.maps import CognitiveMap, Concept, Link, LinkKey
 from ...engine.maps.elements import CONFIDENCE_RANGE, LARGEST_COORDINATE, LARGEST_VALUE
+from ...engine.phrases import shortened
 from ..names import clean_name, distinct_names
 from ..tables.cells import is_missing, parse_number, parse_truth
 from .findings import ImportOptions, Reading
@@ -33,7 +34,7 @@ def strength(text: str) -> float | None:
 def quoted(text: str) -> str:
     """A cell's text for a message."""
     text = " ".join(text[:200].split())
-    return f"“{text}”" if len(text) <= 60 else f"“{text[:59]}…”"
+    return f"“{shortened(text)}”"
 
 
 class Draft:

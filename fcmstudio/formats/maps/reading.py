@@ -10,6 +10,7 @@ from ...engine import limits
 from ...engine.errors import FCMError, FileError, FormatError, UnknownNameError
 from ...engine.maps import CognitiveMap
 from ...engine.monitor import UNWATCHED, Monitor
+from ...engine.names import name_order
 from ...engine.phrases import count
 from ...project import MapEntry
 from ..files import PathLike, Paths, read_bytes, several_paths
@@ -140,7 +141,7 @@ def _files(paths: Paths) -> list[tuple[Path, bool]]:
         if not found:
             kinds = ", ".join(SUFFIXES)
             raise FileError(f"The folder “{path.name}” has no file that can hold a map ({kinds}).")
-        files += [(each, False) for each in sorted(found, key=_natural_order)]
+        files += [(each, False) for each in sorted(found, key=lambda each: name_order(each.name))]
     if not files:
         raise FileError("No file was given.")
     limits.MAPS.check(len(files), "The import")
@@ -150,11 +151,6 @@ def _files(paths: Paths) -> list[tuple[Path, bool]]:
 def _is_map_file(path: Path) -> bool:
     # Excel's lock files start with ~$, and macOS's with a dot.
     return path.suffix.lower() in SUFFIXES and path.name[0] not in ".~" and path.is_file()
-
-
-def _natural_order(path: Path) -> str:
-    """P2 comes before P10."""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), path.name.casefold())
 
 
 def _examine(content: bytes, file: str, options: ImportOptions, monitor: Monitor) -> list[Reading]:

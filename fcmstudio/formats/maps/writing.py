@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ...engine.errors import FileError, InvalidValueError, UnknownNameError
 from ...engine.maps import CognitiveMap, Dynamics
 from ...engine.monitor import UNWATCHED, Monitor
-from ...engine.phrases import unused_name
+from ...engine.names import unused_name
 from ...project import MapEntry
 from ..files import PathLike, write_bytes
 from ..table_export import write_table, write_workbook

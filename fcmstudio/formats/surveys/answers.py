@@ -11,7 +11,8 @@ from ...engine.errors import FormatError
 from ...engine.experts import Expert, ExpertPanel, Scale
 from ...engine.experts.scale import BLANK, NO_CAUSALITY, spelling_key
 from ...engine.monitor import Monitor
-from ...engine.phrases import count, unused_name
+from ...engine.names import unused_name
+from ...engine.phrases import count, listed
 from ..names import clean_name
 from ..tables import is_missing
 from ..tables.sheet import Origin
@@ -169,7 +170,6 @@ class Answers:
                 name = unused_name(f"{name} ({ballot.file})" if elsewhere else name, named)
                 self.notes.append(f"A second “{ballot.name}” is named “{name}”.")
             named[name] = ballot
-        if silent := [f"“{name}”" for name, ballot in named.items() if not ballot.words]:
-            listed = ", ".join(silent[:10]) + ", …" * (len(silent) > 10)
-            self.notes.append(f"{count(len(silent), 'expert')} gave no answers: {listed}.")
+        if silent := [name for name, ballot in named.items() if not ballot.words]:
+            self.notes.append(f"{count(len(silent), 'expert')} gave no answers: {listed(silent)}.")
         return named

@@ -13,6 +13,7 @@ from ...engine.experts.panel import check_size
 from ...engine.experts.scale import UNSURE
 from ...engine.maps import CognitiveMap
 from ...engine.monitor import UNWATCHED, Monitor
+from ...engine.names import several
 from ..files import PathLike, write_bytes
 from ..table_export import sheet_name, write_row
 
@@ -40,7 +41,7 @@ def write_blank_survey(
 
     if Path(path).suffix.lower() != ".xlsx":
         raise FileError(f"Cannot write a survey as “{Path(path).name}”: use .xlsx.")
-    experts = [experts] if isinstance(experts, str) else list(experts) or [""]
+    experts = list(several(experts)) or [""]
     header, rows = _questions(cognitive_map, layout, len(experts))
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, {"constant_memory": True}) as workbook:

@@ -11,7 +11,8 @@ from ...engine import limits
 from ...engine.arrays import Ints
 from ...engine.errors import InvalidValueError, UnknownNameError
 from ...engine.monitor import UNWATCHED, Monitor
-from ...engine.phrases import count, unused_name
+from ...engine.names import unused_name
+from ...engine.phrases import count
 from ..files import PathLike, read_bytes
 from ..names import clean_name
 from .cells import decimal_marks, is_missing, parse_number, reads_either_way

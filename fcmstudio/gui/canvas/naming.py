@@ -7,7 +7,7 @@ import numpy as np
 from ...engine.arrays import Floats
 from ...engine.maps.layout.cards import card_for
 from ...engine.maps.layout.overlaps import free_spot
-from ...engine.phrases import unused_name
+from ...engine.names import unused_name
 from ...project import map_edits
 from ..widgets import named
 from .in_place import InPlaceField

@@ -10,6 +10,8 @@ from ...errors import InvalidValueError, nearest_name
 from ...maps import CognitiveMap
 from ...maps.activations import ACTIVATIONS
 from ...monitor import Monitor
+from ...names import name_key, paired_places
+from ...phrases import listed
 from ..moments import mean_and_covariance
 from .settings import MPFCMSettings
 
@@ -59,9 +61,8 @@ class Match(NamedTuple):
 
     @property
     def note(self) -> str:
-        listed = ", ".join(f"“{name}”" for name in self.missing[:8])
-        more = f" and {len(self.missing) - 8:,} more" if len(self.missing) > 8 else ""
-        return listed and f"Not in the map, so without inner links: {listed}{more}."
+        names = listed(self.missing)
+        return names and f"Not in the map, so without inner links: {names}."
 
 
 def match_inner_weights(cognitive_map: CognitiveMap, inputs: Sequence[str]) -> Match:
@@ -73,21 +74,15 @@ def match_inner_weights(cognitive_map: CognitiveMap, inputs: Sequence[str]) -> M
     return _match(cognitive_map.names, sources, targets, weights, list(inputs))
 
 
-def _plain(name: str) -> str:
-    return " ".join(name.replace("_", " ").casefold().split())
-
-
 def _match(
     concepts: Sequence[str], sources: Ints, targets: Ints, weights: Floats, inputs: Sequence[str]
 ) -> Match:
-    exact = {name: place for place, name in enumerate(concepts)}
-    loose = {_plain(name): place for name, place in exact.items()}
+    places = paired_places(inputs, concepts, lambda name: name_key(name.replace("_", " ")))
     input_of = np.full(len(concepts), -1)
     missing = []
-    for column, name in sorted(enumerate(inputs), key=lambda each: each[1] not in exact):
-        place = exact.get(name, loose.get(_plain(name)))
-        if place is None or input_of[place] >= 0:
-            missing.append(name)
+    for column, place in enumerate(places):
+        if place is None:
+            missing.append(inputs[column])
         else:
             input_of[place] = column
     if inputs and len(missing) == len(inputs):

@@ -11,7 +11,8 @@ from ...arrays import Bools, Floats, Ints, finite_array, read_only
 from ...errors import InvalidValueError
 from ...maps import CognitiveMap, Dynamics
 from ...monitor import UNWATCHED, Monitor
-from ...phrases import count, unused_name
+from ...names import unused_name
+from ...phrases import count
 from ...record import Record
 from ..contract import Predictor
 from ..moments import row_chunks

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QObject, Signal
 
 from ....engine.maps import Dynamics
-from ....engine.phrases import unused_name
+from ....engine.names import unused_name
 from ....project import MapEntry, SavedScenario
 from ...pane import Pane
 

@@ -2,8 +2,9 @@
 
 from PySide6.QtWidgets import QMenu, QTabWidget
 
+from ....engine.names import name_key
 from ....engine.phrases import count
-from ....engine.study.dictionary import NameDictionary, name_key
+from ....engine.study.dictionary import NameDictionary
 from ....engine.study.study import Label, Study
 from ....project.aggregates import study_of
 from ... import dialogs

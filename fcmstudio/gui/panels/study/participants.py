@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QMenu
 
 from ....engine.analysis.metrics import MAP_METRICS
 from ....engine.monitor import Monitor
-from ....engine.phrases import count, unused_name
+from ....engine.names import unused_name
+from ....engine.phrases import count
 from ....engine.study.summaries import GroupSummary, map_metrics, summarise_groups
 from ....project import Project
 from ....project.aggregates import study_of

@@ -8,7 +8,8 @@ from ....engine.analysis.variants import settling_dynamics
 from ....engine.limits import CONCEPTS
 from ....engine.maps import Dynamics
 from ....engine.monitor import Monitor
-from ....engine.phrases import count, unused_name
+from ....engine.names import unused_name
+from ....engine.phrases import count
 from ....engine.study.resampling import GroupScenario
 from ....engine.study.settings import Resampling
 from ....project import MapEntry, Project, SavedScenario

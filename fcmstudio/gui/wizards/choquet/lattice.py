@@ -16,7 +16,7 @@ from ....engine.models.choquet.measures import (
     subsets_by_size,
     undetermined_subsets,
 )
-from ....engine.phrases import unused_name
+from ....engine.names import unused_name
 from ...drawing import MapPreview
 from ...overlay import Overlay
 from ...text import number

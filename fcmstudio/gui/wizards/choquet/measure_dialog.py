@@ -12,7 +12,7 @@ from ....engine.models.choquet.measures import FULL_INPUTS, FuzzyMeasure, subset
 from ....engine.models.choquet.model import ChoquetModel
 from ....engine.models.choquet.settings import ChoquetSettings
 from ....engine.models.trained import Input, TrainedModel
-from ....engine.phrases import unused_name
+from ....engine.names import unused_name
 from ...text import number, typed_number
 from ...widgets import (
     Banner,

@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 from ....engine.errors import InvalidValueError
 from ....engine.models.contract import ModelKind
-from ....engine.models.dataset import Split, SplitRows, matching_name, split_columns
+from ....engine.models.dataset import Split, SplitRows, split_columns
 from ....engine.models.trained import Source
 from ....engine.models.training import data_notes
 from ....engine.monitor import Monitor
+from ....engine.names import matching_name
 from ....engine.phrases import count
 from ...text import sentences
 from ...widgets import (

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QWidget
 
 from ....engine.models.trained import Predictions, TrainedModel
 from ....engine.monitor import Monitor
-from ....engine.phrases import count, unused_name
+from ....engine.names import unused_name
+from ....engine.phrases import count
 from ....formats import tables
 from ... import dialogs
 from ...jobs import Job

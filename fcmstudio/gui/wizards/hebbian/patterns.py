@@ -9,8 +9,8 @@ from ....engine.arrays import Floats
 from ....engine.errors import InvalidValueError, UnknownNameError
 from ....engine.learning.samples import PATTERN_SAMPLES
 from ....engine.maps import CognitiveMap, Concept, Outcome, simulate
-from ....engine.models.dataset import matching_name
 from ....engine.monitor import Monitor
+from ....engine.names import matching_name
 from ....engine.phrases import count
 from ....project import MapEntry
 from ...change import Change

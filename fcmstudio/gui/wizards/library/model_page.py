@@ -3,7 +3,7 @@
 from functools import partial
 
 from ....engine.models.contract import KINDS
-from ....engine.phrases import unused_name
+from ....engine.names import unused_name
 from ... import dialogs
 from ...change import Change
 from ...pane import Pane

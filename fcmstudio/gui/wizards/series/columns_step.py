@@ -3,7 +3,7 @@
 import numpy as np
 
 from ....engine.learning import Timeline, timeline
-from ....engine.models.dataset import matching_name
+from ....engine.names import matching_name
 from ....engine.phrases import count
 from ....formats import tables
 from ...document import Document
