@@ -2,14 +2,14 @@
 
 from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QToolBar, QToolButton, QWidget
+from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QToolBar, QWidget
 
 from .. import dialogs
 from ..change import Change
 from ..pane import CANVAS
 from ..preferences import preferences
 from ..studio import Studio
-from ..widgets import holder, named, row
+from ..widgets import holder, named, row, switch_button
 from .files import Files
 from .map_switcher import MapSwitcher
 from .menus import Menus
@@ -70,11 +70,8 @@ class MainWindow(QMainWindow):
         bar.addActions([actions["undo"], actions["redo"]])
         switches = row(None, spacing=2)
         for name, workspace in WORKSPACES.items():
-            switch = named(QToolButton(), f"switch_{name}")
-            switch.setProperty("role", "switch")
+            switch = switch_button(workspace.title, f"switch_{name}", "switch")
             switch.setDefaultAction(actions[f"workspace_{name}"])
-            switch.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-            switch.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             actions[f"workspace_{name}"].setToolTip(workspace.hint)
             switches.addWidget(switch)
         switches.addStretch(1)

@@ -1,6 +1,6 @@
 """The widgets that every workspace is made of."""
 
-from .basics import Action, button, label, named, tick_box, tool_button
+from .basics import Action, button, label, named, switch_button, tick_box, tool_button
 from .choice import Choice, prompting_choice, tool_choice
 from .dialog import Dialog
 from .fields import NotesField, NumberField, TextField, complain
@@ -55,6 +55,7 @@ __all__ = [
     "save_table",
     "scrolled",
     "split",
+    "switch_button",
     "tick_box",
     "tool_button",
     "tool_choice",

@@ -64,6 +64,17 @@ def tool_button(symbol: str, hint: str, on_click: Action, name: str = "") -> QTo
     return widget
 
 
+def switch_button(text: str, name: str = "", role: str = "") -> QToolButton:
+    """A flat button that stays down, with its icon beside its text."""
+    widget = named(QToolButton(), name)
+    widget.setText(menu_text(text))
+    widget.setCheckable(True)
+    widget.setProperty("role", role)
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return widget
+
+
 def tick_box(text: str, name: str, ticked: bool = False) -> QCheckBox:
     box = named(QCheckBox(text), name)
     box.setChecked(ticked)

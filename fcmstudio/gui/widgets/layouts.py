@@ -10,14 +10,12 @@ from PySide6.QtWidgets import (
     QLayout,
     QScrollArea,
     QSplitter,
-    QToolButton,
     QVBoxLayout,
     QWidget,
 )
 
-from ..text import menu_text
 from ..theme import icon
-from .basics import label
+from .basics import label, switch_button
 
 #: None stretches; a pair gives a stretch factor.
 Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
@@ -80,12 +78,7 @@ class Fold(QWidget):
     def __init__(self, title: str, content: QLayout, opened: bool = False) -> None:
         super().__init__()
         self._content = holder(content)
-        self.toggle = QToolButton()
-        self.toggle.setText(menu_text(title))
-        self.toggle.setCheckable(True)
-        self.toggle.setProperty("role", "fold")
-        self.toggle.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.toggle.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.toggle = switch_button(title, role="fold")
         self.toggle.toggled.connect(self._show)
         self.setLayout(column(self.toggle, self._content, spacing=4))
         self.toggle.setChecked(opened)

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QButtonGroup, QGridLayout, QSizePolicy, QStackedWidget, QToolButton
 
 from ....engine.maps.dynamics import PRESET_LABELS, RULES
@@ -14,7 +13,7 @@ from ...pane import Pane
 from ...studio import Studio
 from ...text import tooltip
 from ...theme import icon
-from ...widgets import EmptyState, Fold, column, scrolled
+from ...widgets import EmptyState, Fold, column, scrolled, switch_button
 from .compare import CompareView
 from .goal import GoalView
 from .impact import ImpactView
@@ -80,15 +79,10 @@ class AnalysisDock(Pane):
         grid.setSpacing(2)
         grid.setContentsMargins(0, 0, 0, 6)
         for place, (name, entry) in enumerate(_VIEWS.items()):
-            self._switches[name] = switch = QToolButton()
-            switch.setObjectName(f"analyse_{name}")
-            switch.setText(entry.title)
+            self._switches[name] = switch = switch_button(entry.title, f"analyse_{name}")
             switch.setIcon(icon(entry.symbol))
             switch.setToolTip(tooltip(entry.question))
-            switch.setCheckable(True)
-            switch.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
             switch.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-            switch.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             switch.clicked.connect(partial(self._clicked, name))
             group.addButton(switch)
             grid.addWidget(switch, *divmod(place, _ACROSS))

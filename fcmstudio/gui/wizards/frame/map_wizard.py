@@ -78,7 +78,7 @@ class MapWizard(Wizard):
         self.moved.connect(self._offer)
 
     def unfinished_work(self) -> str:
-        waiting = self.step is self._steps[-1]
+        waiting = self.step is self.results_step
         return (
             "The learned weights are not in the project yet."
             if waiting
@@ -104,7 +104,10 @@ class MapWizard(Wizard):
     def _offer(self) -> None:
         entry = self.studio.document.entry
         shown = (
-            self.isVisible() and entry and entry.id == self.map_id and self.step in self._steps[-2:]
+            self.isVisible()
+            and entry
+            and entry.id == self.map_id
+            and self.step in (self.train_step, self.results_step)
         )
         self.studio.overlays.offer(self, self._overlay if shown else None)
 

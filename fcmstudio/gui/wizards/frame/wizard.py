@@ -12,7 +12,7 @@ from ... import dialogs
 from ...jobs import Job
 from ...studio import Studio
 from ...theme import icon
-from ...widgets import button, column, label, named, row
+from ...widgets import button, column, label, row, switch_button
 
 _SIZE = QSize(1040, 660)
 
@@ -92,16 +92,12 @@ class Wizard(QWidget):
     def set_steps(self, steps: Sequence[Step], finishes: Sequence[QPushButton]) -> None:
         """``finishes`` take the place of Next on the last page."""
         self._steps, self._finish_buttons = steps, finishes
+        self.settings_step, self.train_step, self.results_step = steps[-3:]
         # Tab follows the order of adding: the footer, the steps' names, then the page.
         for finish in finishes:
             self._finishes.addWidget(finish)
         for place, step in enumerate(steps):
-            marker = named(QToolButton(), f"step_{step.title.lower()}")
-            marker.setText(step.title)
-            marker.setCheckable(True)
-            marker.setProperty("role", "switch")
-            marker.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-            marker.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+            marker = switch_button(step.title, f"step_{step.title.lower()}", "switch")
             marker.clicked.connect(partial(self._jump, place))
             self._markers.append(marker)
             self._trail.addWidget(marker)
@@ -117,7 +113,7 @@ class Wizard(QWidget):
 
     @property
     def training(self) -> bool:
-        return self._steps[-2].job.running
+        return self.train_step.job.running
 
     @property
     def wants_room(self) -> bool:
@@ -148,10 +144,10 @@ class Wizard(QWidget):
         commit = getattr(self.focusWidget(), "commit", None)
         if commit:
             commit()
-        self.go_to(self._steps[-1] if self.step is self._steps[-3] else self._neighbour(1))
+        self.go_to(self.results_step if self.step is self.settings_step else self._neighbour(1))
 
     def _go_back(self) -> None:
-        self.go_to(self._steps[-3] if self.step is self._steps[-1] else self._neighbour(-1))
+        self.go_to(self.settings_step if self.step is self.results_step else self._neighbour(-1))
 
     def _show(self, place: int) -> None:
         self._pages.setCurrentIndex(place)
@@ -163,7 +159,7 @@ class Wizard(QWidget):
 
     def take_focus(self) -> None:
         """Left to Qt, the focus would fall on Cancel whenever Next is hidden or disabled."""
-        ahead = self._finish_buttons[-1] if self.step is self._steps[-1] else self._next
+        ahead = self._finish_buttons[-1] if self.step is self.results_step else self._next
         (ahead if ahead.isEnabled() else self.step).setFocus()
 
     def _update(self) -> None:
@@ -190,7 +186,7 @@ class Wizard(QWidget):
             reachable = at <= place or (can_go_on and (at <= last - 2 or place == last - 1))
             marker.setEnabled(at == place or (reachable and not self.training))
         self._back.setEnabled(place > 0 and not self.training)
-        self._next.setText("Train" if place == last - 2 else "Next")
+        self._next.setText("Train" if step is self.settings_step else "Next")
         if self.focusWidget() is self._next and not can_go_on:
             step.setFocus()
         self._next.setEnabled(can_go_on)
@@ -224,7 +220,7 @@ class Wizard(QWidget):
             keep = "Stop and keep the result"
             answer = dialogs.ask(self, "Training is still running.", "", [keep, "Discard"])
             if answer == keep:
-                self._steps[-2].job.stop()
+                self.train_step.job.stop()
             if answer != "Discard":
                 event.ignore()
                 return
