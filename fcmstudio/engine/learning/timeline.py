@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from .. import limits
 from ..arrays import Floats, Ints
 from ..errors import InvalidValueError
-from ..models.dataset import Columns, gathered, named_column, number_column
+from ..models.columns import Columns, gathered, named_column, number_column
 from ..monitor import UNWATCHED, Monitor
 from ..phrases import count
 

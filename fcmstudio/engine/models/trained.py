@@ -16,9 +16,10 @@ from ..names import matching_name
 from ..phrases import listed
 from ..record import Record
 from ..settings import Settings
+from .columns import Columns, complete_rows, gathered, number_column
 from .contract import ModelKind, Predictor, model_kind, plain
 from .curves import LossCurve
-from .dataset import Columns, Split, complete_rows, gathered, number_column
+from .dataset import Split
 from .scores import Score
 
 HISTOGRAM_BINS = 30

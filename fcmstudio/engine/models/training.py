@@ -13,8 +13,9 @@ from ..monitor import UNWATCHED, Monitor
 from ..phrases import count
 from ..settings import Settings
 from .baselines import baseline
+from .columns import Columns
 from .contract import Predictor, model_kind, plain
-from .dataset import Columns, Split, SplitRows, split_columns
+from .dataset import Split, SplitRows, split_columns
 from .moments import column_ends
 from .scores import Score, score
 from .trained import Input, Scores, Source, TrainedModel

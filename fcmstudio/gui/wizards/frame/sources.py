@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from PySide6.QtCore import QObject
 
+from ....engine.models.columns import MOST_CLASSES
 from ....engine.models.contract import Sample
-from ....engine.models.dataset import MOST_CLASSES
 from ....engine.models.trained import Source, TrainedModel
 from ....engine.monitor import Monitor
 from ....engine.phrases import count
