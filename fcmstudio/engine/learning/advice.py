@@ -4,7 +4,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats
 from ..maps import Dynamics
-from . import Hebbian
+from .hebbian import Hebbian
 from .steps import INVERTIBLE, in_real_units
 
 _UPDATES_WANTED = 3000

@@ -11,6 +11,7 @@ from ..settings import Setting, Settings
 from .activations import ACTIVATIONS
 
 DEFAULT_TOLERANCE = 1e-6
+SLOPE = Setting("Slope", "How sharply concepts respond to causes.", 1e-3, 1e3, slider=(0.1, 10))
 
 RULES = {
     "kosko": "Kosko",
@@ -51,10 +52,7 @@ class Dynamics(Settings, frozen=True):
             choices={name: activation.label for name, activation in ACTIVATIONS.items()},
         ),
     ] = "sigmoid"
-    slope: Annotated[
-        float,
-        Setting("Slope", "How sharply concepts respond to causes.", 1e-3, 1e3, slider=(0.1, 10)),
-    ] = 1.0
+    slope: Annotated[float, SLOPE] = 1.0
     max_steps: Annotated[
         int,
         Setting("Most steps", "A run that has not settled ends here.", 1, 1e6, advanced=True),

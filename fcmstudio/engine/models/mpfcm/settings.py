@@ -9,6 +9,7 @@ from ...arrays import finite_array
 from ...errors import InvalidValueError
 from ...frames import concept_labels, square_by_name
 from ...maps import CognitiveMap
+from ...maps.dynamics import SLOPE
 from ...settings import Setting, Settings
 
 SEARCH_PHIS = 0.2, 0.5, 0.8, 0.9, 0.95, 1.0
@@ -35,10 +36,7 @@ class MPFCMSettings(Settings, frozen=True):
             slider=(0, 1),
         ),
     ] = 0.8
-    slope: Annotated[
-        float,
-        Setting("Slope", "How sharply concepts respond to causes.", 1e-3, 1e3, slider=(0.1, 10)),
-    ] = 1.0
+    slope: Annotated[float, SLOPE] = 1.0
     offset: Annotated[
         float, Setting("Offset", "The sum of causes at the sigmoid's centre.", -1e3, 1e3)
     ] = 0.0
