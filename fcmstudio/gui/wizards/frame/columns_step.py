@@ -26,7 +26,8 @@ from ...widgets import (
     scrolled,
 )
 from .data_step import DataStep
-from .sources import Data, Profile
+from .profiles import Profile
+from .sources import Data
 from .wizard import Step
 
 SIDE_WIDTH = 340

@@ -1,7 +1,6 @@
 """The first step: a file, a paste or a sample, with a preview."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -156,9 +155,8 @@ class DataStep(Step):
         self._state.show_content()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if any(url.isLocalFile() for url in event.mimeData().urls()):
+        if dialogs.local_files(event.mimeData()):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        url = next(url for url in event.mimeData().urls() if url.isLocalFile())
-        self.use(Origin(Path(url.toLocalFile())))
+        self.use(Origin(dialogs.local_files(event.mimeData())[0]))

@@ -20,7 +20,8 @@ from ...widgets import EmptyState, JobBar, column, named
 from .plugin import ResultView, Shown, plugin
 from .predict_view import PredictView
 from .scores_view import ScoresView
-from .sources import DATA_FILES, Data, Origin, Shelf, at_hand, file_origin
+from .shelf import Shelf, file_origin
+from .sources import DATA_FILES, Data, Origin, at_hand
 from .summary_views import ScriptView, SummaryView
 
 
@@ -90,7 +91,7 @@ class ModelView(Pane):
             return
         self._shown = Shown(saved.id, saved.name, model, self._rows)
         self._finding.cancel()
-        if self._rows is None and model.scores and (found := Shelf.of(self.studio).find(model)):
+        if self._rows is None and model.scores and (found := self.studio.shared(Shelf).find(model)):
             self._find_rows(model, found, asked=False)
         scores = (ScoresView,) if model.scores else ()
         self._set_tabs(
@@ -148,7 +149,7 @@ class ModelView(Pane):
         self._finding.start(work, self._take_rows, None, None if asked else explain)
 
     def _take_rows(self, found: tuple[Data, SplitRows]) -> None:
-        Shelf.of(self.studio).keep(found[1].fingerprint, found[0])
+        self.studio.shared(Shelf).keep(found[1].fingerprint, found[0])
         self.show_model(self.model_id, found[1])
 
     def _revise(

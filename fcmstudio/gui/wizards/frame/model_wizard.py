@@ -15,7 +15,8 @@ from .data_step import DataStep
 from .model_view import ModelView
 from .plugin import plugin
 from .settings_step import SettingsStep
-from .sources import Origin, Shelf
+from .shelf import Shelf
+from .sources import Origin
 from .train_step import TrainStep
 from .wizard import Step, Wizard
 
@@ -62,7 +63,7 @@ class ModelWizard(Wizard):
         if self._kind.can_classify or not classify:
             roles = Roles(frozenset(model.input_names), frozenset(model.targets), classify)
             self._columns.give(roles, model.split, model.source)
-        if found := Shelf.of(self.studio).find(model):
+        if found := self.studio.shared(Shelf).find(model):
             self._data.use(found)
         return found is not None
 
@@ -78,7 +79,7 @@ class ModelWizard(Wizard):
         self._loss.show_chart(loss_chart(LossCurve()))
         if self._live:
             self._live.begin(settings, rows)
-        Shelf.of(self.studio).keep(rows.fingerprint, data)
+        self.studio.shared(Shelf).keep(rows.fingerprint, data)
         source = data.origin.source
         self._train.run(
             lambda monitor: train_on(kind, rows, settings, source, monitor),

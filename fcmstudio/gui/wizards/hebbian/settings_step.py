@@ -12,7 +12,7 @@ from ...document import Document
 from ...text import duration, typed_number
 from ...widgets import Banner, Column, DataTable, SettingsForm, column, label, named, scrolled
 from ..frame.wizard import Step
-from .patterns import MatchingStep
+from .matching import MatchingStep
 
 WATCHING_SECONDS = 2.0
 

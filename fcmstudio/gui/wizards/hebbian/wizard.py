@@ -20,7 +20,8 @@ from ...widgets import button, column
 from ..frame.map_wizard import MapWizard, Relay, changed_weights, with_provenance
 from ..frame.train_step import TrainStep
 from ..library.launcher import open_beside_canvas
-from .patterns import MatchingStep, PatternsStep
+from .matching import MatchingStep
+from .patterns import PatternsStep
 from .results import HebbianResultsStep
 from .settings_step import WATCHING_SECONDS, HebbianSettingsStep
 
