@@ -6,7 +6,7 @@ from .dialog import Dialog
 from .fields import NotesField, NumberField, TextField, complain
 from .form import SettingsForm
 from .layouts import Fold, Part, column, form_layout, holder, row, scrolled, split
-from .matrix import Cell, MatrixTable
+from .matrix import Cell, MatrixTable, weight_cell
 from .menus import add_item, drop_menu, popup
 from .notices import Banner, EmptyState, Tone
 from .progress import JobBar, run_with_progress
@@ -59,4 +59,5 @@ __all__ = [
     "tick_box",
     "tool_button",
     "tool_choice",
+    "weight_cell",
 ]

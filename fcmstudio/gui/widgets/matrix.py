@@ -20,7 +20,7 @@ from PySide6.QtGui import QGuiApplication, QPainter
 from PySide6.QtWidgets import QHeaderView
 
 from ...engine.errors import FCMError
-from ..text import tooltip
+from ..text import number, tooltip
 from ..theme import theme
 from .grid_view import CHOICES_ROLE, LEFT, GridView, Index, Role
 from .table_export import TableData
@@ -62,6 +62,12 @@ class Filled(Mapping[tuple[int, int], str]):
             if at[0] in rows and at[1] in columns:
                 return self.text
         raise KeyError(at)
+
+
+def weight_cell(weight: float, signed: bool = False) -> Cell:
+    """A weight of 0 is left blank."""
+    weight = float(weight)
+    return Cell(number(weight, 2, signed) if weight else "", weight, weight)
 
 
 class _Model(QAbstractTableModel):

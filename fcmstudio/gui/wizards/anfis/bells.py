@@ -17,7 +17,7 @@ from ...plots import Axis, Band, Chart, Line, Mark, Plot
 from ...studio import Studio
 from ...widgets import Choice, EmptyState, column, label, named, row
 from ..frame import LiveView
-from .shown import ANFISView
+from .shown import ANFISView, drawn_span
 
 _MOST_NAMED_BELLS = 7
 _MOST_DRAWN_BELLS = 64
@@ -31,9 +31,7 @@ def histogram_of(rows: SplitRows, place: int) -> Input:
 
 
 def bells_chart(described: Input, bells: Bells, initial: Bells | None = None) -> Chart:
-    low, high = described.low, described.high
-    if low == high:
-        low, high = low - max(1, abs(low) / 2), high + max(1, abs(high) / 2)
+    low, high = drawn_span(described)
     count = len(bells.centre)
     x = np.linspace(low, high, 160 if count <= 16 else 480)
     marks: list[Mark] = []

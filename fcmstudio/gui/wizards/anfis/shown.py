@@ -1,6 +1,7 @@
 """What ANFIS's result views share."""
 
 from ....engine.models.anfis import ANFISPredictor, RuleBook
+from ....engine.models.trained import Input
 from ...studio import Studio
 from ...text import formatted
 from ...widgets import Choice, label, named, row
@@ -49,3 +50,9 @@ def order_of_conditions(book: RuleBook) -> str:
 def figure(value: float) -> str:
     """Four significant digits, since targets come in any units."""
     return formatted(value, "z,.0f" if 1e3 <= abs(value) < 1e9 else "z.4g")
+
+
+def drawn_span(described: Input) -> tuple[float, float]:
+    """An input's range, widened if it is constant."""
+    margin = 0 if described.high > described.low else max(1, abs(described.low) / 2)
+    return described.low - margin, described.high + margin

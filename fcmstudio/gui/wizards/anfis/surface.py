@@ -15,20 +15,15 @@ from ...theme import Colour
 from ...widgets import Choice, JobBar, column, form_layout, label, named, row
 from ..frame import RowPicker, Shown
 from .firing import PICKER_WIDTH
-from .shown import OutputView
+from .shown import OutputView, drawn_span
 
 _STEPS = 120
 _MOST_DOTS = 800
 _NO_INPUT = -1
 
 
-def _span(described: Input) -> tuple[float, float]:
-    margin = 0 if described.high > described.low else max(1, abs(described.low) / 2)
-    return described.low - margin, described.high + margin
-
-
 def _middles(described: Input) -> Floats:
-    return np.linspace(*_span(described), 2 * _STEPS + 1)[1::2]
+    return np.linspace(*drawn_span(described), 2 * _STEPS + 1)[1::2]
 
 
 def surface_chart(
@@ -37,14 +32,15 @@ def surface_chart(
     """A heat map for two inputs, and a curve for one."""
     model, rows = shown.model, shown.rows if with_rows else None
     name = f"Probability of {model.classes[output]}" if model.classes else model.targets[output]
+    spans = [drawn_span(model.inputs[at]) for at in places]
     axes = [
-        Axis(each.name, low=_span(each)[0], high=_span(each)[1])
-        for each in (model.inputs[at] for at in places)
+        Axis(model.inputs[at].name, low=start, high=end)
+        for at, (start, end) in zip(places, spans, strict=True)
     ]
     low, high = (0, 1) if model.classes else (None, None)
     marks: list[Mark] = []
     if len(places) == 2:
-        extent = (*_span(model.inputs[places[0]]), *_span(model.inputs[places[1]]))
+        extent = (*spans[0], *spans[1])
         values = response[..., output].T
         marks.append(HeatMap(values, name=name, low=low, high=high, extent=extent, decimals=None))
     if rows:

@@ -1,6 +1,9 @@
 """The charts that every kind of model gets."""
 
+from collections.abc import Sequence
+
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ....engine.arrays import Floats, Ints
 from ....engine.models.curves import LossCurve
@@ -15,16 +18,20 @@ _MOST_DOTS = 40
 _LEAST_RESIDUAL = 1e-3
 
 
+def error_lines(x: ArrayLike, training: ArrayLike, validation: ArrayLike, dots: bool) -> list[Mark]:
+    """A curve for each kind of error that was measured."""
+    curves = enumerate((("Training", training), ("Validation", validation)))
+    return [Line(x, y, name=name, colour=at, dots=dots) for at, (name, y) in curves if np.size(y)]
+
+
+def weights_chart(title: str, weights: Floats, names: Sequence[str]) -> Chart:
+    axes = Axis("Effect", categories=names), Axis("Cause", categories=names)
+    return Chart(title, *axes, [HeatMap(weights, name="Weight", low=-1, high=1)])
+
+
 def loss_chart(curve: LossCurve) -> Chart:
     dots = len(curve.steps) <= _MOST_DOTS
-    marks: list[Mark] = [
-        Line(curve.steps, losses, name=name, colour=colour, dots=dots)
-        for name, losses, colour in (
-            ("Training", curve.training, 0),
-            ("Validation", curve.validation, 1),
-        )
-        if losses
-    ]
+    marks = error_lines(curve.steps, curve.training, curve.validation, dots)
     if marks and curve.goal is not None:
         marks.append(Rule(y=curve.goal, name="Exact optimum"))
     losses = (*curve.training, *curve.validation, *(() if curve.goal is None else [curve.goal]))

@@ -9,8 +9,19 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 from ....engine.learning import HebbianResult, Recalled, recall
 from ....engine.maps import CognitiveMap
 from ...jobs import Job
-from ...text import number, sentences, span, typed_number
-from ...widgets import Banner, Cell, Column, DataTable, JobBar, MatrixTable, column, label, named
+from ...text import sentences, span, typed_number
+from ...widgets import (
+    Banner,
+    Cell,
+    Column,
+    DataTable,
+    JobBar,
+    MatrixTable,
+    column,
+    label,
+    named,
+    weight_cell,
+)
 from ..frame.wizard import Step
 
 
@@ -122,4 +133,4 @@ def _cell(result: HebbianResult, shares: tuple[int, int], source: int, target: i
     value = shares[0] * _weight(result.before, source, target) + shares[1] * _weight(
         result.map, source, target
     )
-    return Cell(number(value, 2, signed=all(shares)) if value else "", value, value)
+    return weight_cell(value, signed=all(shares))

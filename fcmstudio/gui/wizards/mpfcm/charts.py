@@ -1,23 +1,21 @@
 """An MP-FCM's error against reasoning steps, searched settings and pruning."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ....engine.models.mpfcm.network import Network, error_label
-from ...plots import Axis, Chart, HeatMap, Line, Mark, Rule
+from ...plots import Axis, Chart, HeatMap, Mark, Rule
+from ..frame.charts import error_lines, weights_chart
 
 _UNMEASURED = "There were too few rows to hold some out, so this was not measured."
 
 
 def _errors(x: ArrayLike, pairs: Sequence[tuple[float, float]]) -> list[Mark]:
     training, validation = np.array(pairs).T
-    dots = len(pairs) <= 30
-    return [
-        Line(x, training, name="Training", colour=0, dots=dots),
-        Line(x, validation, name="Validation", colour=1, dots=dots),
-    ]
+    return error_lines(x, training, validation, dots=len(pairs) <= 30)
 
 
 def _label(network: Network) -> str:
@@ -38,13 +36,7 @@ def steps_chart(network: Network) -> Chart:
 
 
 def inner_chart(network: Network, inputs: Sequence[str]) -> Chart:
-    return Chart(
-        "Inner weights",
-        Axis("Effect", categories=inputs),
-        Axis("Cause", categories=inputs),
-        [HeatMap(network.inner_weights, name="Weight", low=-1, high=1)],
-        show_title=True,
-    )
+    return replace(weights_chart("Inner weights", network.inner_weights, inputs), show_title=True)
 
 
 def search_chart(network: Network) -> Chart:

@@ -14,9 +14,8 @@ from ...change import Change
 from ...jobs import Job
 from ...studio import Studio
 from ...text import typed_number
-from ...widgets import Banner, Choice, MatrixTable, column, form_layout, label, named
+from ...widgets import Banner, Choice, MatrixTable, column, form_layout, label, named, weight_cell
 from ..frame.plugin import SettingsEditor
-from .views import weight_cell
 
 _HELP = {
     "data": "The slope of each input on each other, divided by the largest. Rows are causes. "

@@ -9,14 +9,9 @@ from ....engine.models.mpfcm.network import Network
 from ...plots import Chart, Plot
 from ...studio import Studio
 from ...text import number
-from ...widgets import Cell, MatrixTable, column, label, named, row
+from ...widgets import Cell, MatrixTable, column, label, named, row, weight_cell
 from ..frame.plugin import LiveView, ResultView
 from .charts import inner_chart, search_chart, steps_chart
-
-
-def weight_cell(weight: float) -> Cell:
-    weight = float(weight)
-    return Cell(number(weight, 2) if weight else "", weight, weight)
 
 
 class WeightsTab(ResultView):

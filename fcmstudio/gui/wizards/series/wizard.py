@@ -18,9 +18,10 @@ from ....engine.monitor import Monitor
 from ....engine.phrases import count
 from ....project import MapEntry
 from ...overlay import Overlay
-from ...plots import Axis, Chart, HeatMap, Line, Plot
+from ...plots import Axis, Chart, Plot
 from ...studio import Studio
 from ...widgets import button, column
+from ..frame.charts import error_lines, weights_chart
 from ..frame.data_step import DataStep
 from ..frame.map_wizard import MapWizard, Relay, changed_weights, with_provenance
 from ..frame.sources import Origin
@@ -64,18 +65,12 @@ class _Painter:
         )
 
     def frame(self, progress: SeriesProgress) -> _Frame:
-        axes = Axis("Effect", categories=self._names), Axis("Cause", categories=self._names)
-        heat = HeatMap(progress.weights, name="Weight", low=-1, high=1)
-        lines = [
-            Line(PENALTIES, progress.training, name="Training", colour=0, dots=True),
-            Line(PENALTIES, progress.validation, name="Validation", colour=1, dots=True),
-        ]
+        weights = weights_chart("Weights", progress.weights, self._names)
+        lines = error_lines(PENALTIES, progress.training, progress.validation, dots=True)
         errors = Chart(
             "Choice of penalty", Axis("Penalty", log=True), Axis("One-step error"), lines
         )
-        return _Frame(
-            self.overlay(progress.weights, "Learning…"), Chart("Weights", *axes, [heat]), errors
-        )
+        return _Frame(self.overlay(progress.weights, "Learning…"), weights, errors)
 
 
 class SeriesWizard(MapWizard):
