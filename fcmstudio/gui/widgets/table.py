@@ -148,14 +148,15 @@ class DataTable(GridView):
         advance, columns = self.fontMetrics().horizontalAdvance, self._model.columns
         rows = range(min(len(self._model.keys), _ROWS_MEASURED))
         self._widths, self._snug = [], []
+        least = self.horizontalHeader().minimumSectionSize()
         for column in columns:
             longest = sorted((column.text(row)[:80] for row in rows), key=len)[-4:]
             content, title = (
                 max(map(advance, longest), default=0) + 16 * bool(column.chip),
                 advance(column.title),
             )
-            self._widths.append(min(_WIDEST, max(content + 22, title + 26)))
-            self._snug.append(min(_WIDEST, max(content + 16, title + 14)))
+            self._widths.append(min(_WIDEST, max(content + 22, title + 26, least)))
+            self._snug.append(min(_WIDEST, max(content + 16, title + 14, least)))
         self._texts = [
             at for at, each in enumerate(columns) if rows and isinstance(each.value(0), str)
         ]

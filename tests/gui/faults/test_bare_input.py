@@ -87,7 +87,7 @@ def test_odd_data_end_in_results_or_a_reason(studio, command, monkeypatch, tmp_p
     wizard = open_wizard(studio, command)
     if command == "learn_hebbian":
         choose(named(wizard, "pattern_source"), "A file")
-        named(wizard, "learn_slowly").setChecked(False)
+        monkeypatch.setattr("fcmstudio.gui.wizards.hebbian.wizard.WATCHING_SECONDS", 0)
     for name, rows in odd_tables().items():
         click(named(wizard, "step_data"))
         text = "\n".join(",".join(map(str, row)) for row in ["ABC", *rows])

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QPushButton
 import fcmstudio as fs
 from fcmstudio.gui.plots import Line
 from fcmstudio.gui.text import duration
+from fcmstudio.gui.widgets import Banner
 from tests.gui.driving import (
     answer_next,
     cell_text,
@@ -310,3 +311,10 @@ def test_roles_do_not_pass_between_tables_without_a_header(studio, monkeypatch, 
         train(wizard)
         click(named(wizard, "wizard_done"))
         assert last_model(studio).targets == (f"Column {width}",)
+
+
+def test_one_row_is_refused_as_too_few(studio, monkeypatch, tmp_path):
+    wizard = open_wizard(studio, "train_mpfcm")
+    open_data(wizard, monkeypatch, tmp_path / "one.csv", table_text(1))
+    go_on(wizard, "Columns")
+    assert any("at least 2 rows" in each.text for each in wizard.step.findChildren(Banner))

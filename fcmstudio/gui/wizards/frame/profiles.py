@@ -33,6 +33,7 @@ class Profile(NamedTuple):
     def of(cls, column: Column) -> "Profile":
         values = column.values[~column.missing]
         blanks, constant = len(column.values) - len(values), bool((values == values[:1]).all())
+        constant &= len(column.values) > 1  # one row is too few, which the next step will say
         if not len(values):
             return cls(column.name, column.kind, blanks, constant=True)
         seen = np.unique(values[:_ROWS_LOOKED_AT])
