@@ -25,6 +25,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from ..keys import DELETE, ENTER
 from ..theme import icon
 from .fields import complain
 from .menus import popup
@@ -53,7 +54,7 @@ class _Editor(QLineEdit):
             isinstance(listing, QWidget)
             and isinstance(event, QKeyEvent)
             and event.type() == QEvent.Type.KeyPress
-            and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+            and event.key() in ENTER
         ):
             listing.hide()
             QCoreApplication.sendEvent(self, event)
@@ -142,7 +143,7 @@ class GridView(QTableView):
             return self.paste_pressed.emit
         if event.matches(QKeySequence.StandardKey.SelectAll):
             return self.selectAll
-        if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+        if event.key() in DELETE:
             return self.delete_pressed.emit
         return None
 

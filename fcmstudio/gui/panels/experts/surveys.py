@@ -19,6 +19,7 @@ from ...widgets import (
     button,
     column,
     form_layout,
+    holder,
     label,
     row,
     run_with_progress,
@@ -56,8 +57,7 @@ def export_blank_survey(studio: Studio) -> None:
     layout, names = Choice(layouts), [expert.name for expert in entry.panel.experts]
     sheets = Choice({False: "One, to send to anybody", True: "One for each expert"})
     sheets.setEnabled(bool(names))
-    form = QWidget()
-    form.setLayout(form_layout(("Ask about", layout), ("Sheets", sheets)))
+    form = holder(form_layout(("Ask about", layout), ("Sheets", sheets)))
     words = "An Excel workbook with the terms in drop-down lists. It shows no weights or answers."
 
     def save() -> None:

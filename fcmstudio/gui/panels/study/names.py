@@ -19,6 +19,7 @@ from ...widgets import (
     column,
     drop_menu,
     label,
+    named,
     row,
     run_with_progress,
     split,
@@ -58,15 +59,12 @@ class Names(StudyPane):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
         self._study = Study([])
-        self._table = DataTable("Labels")
-        self._table.setObjectName("labels_table")
+        self._table = named(DataTable("Labels"), "labels_table")
         self._table.picked.connect(self._enable)
         self._table.opened.connect(self._rename)
         self._table.delete_pressed.connect(self._leave_out)
         self._table.extend_menu = self._fill_menu
-        self._find = TextField("Find a label")
-        self._find.setObjectName("find_label")
-        self._find.setAccessibleName("Find a label")
+        self._find = named(TextField("Find a label"), "find_label", "Find a label")
         self._find.setClearButtonEnabled(True)
         self._find.textChanged.connect(self._list)
         self._merge = button("Merge", self._offer_merges, "call-merge", name="merge_labels")
@@ -84,8 +82,7 @@ class Names(StudyPane):
         self._linked.setToolTip("For studies in which everyone was handed the same concepts.")
         self._linked.clicked.connect(self._set_linked_only)
         self._count = label(role="muted")
-        tabs = QTabWidget(documentMode=True)
-        tabs.setObjectName("name_tabs")
+        tabs = named(QTabWidget(documentMode=True), "name_tabs")
         tabs.addTab(Suggestions(studio), "Suggestions")
         tabs.addTab(Collapses(studio), "Collapsed links")
         tabs.addTab(NewConcepts(studio), "New concepts")

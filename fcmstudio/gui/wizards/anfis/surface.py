@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 import numpy as np
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QCheckBox
 
 from ....engine.arrays import Floats
 from ....engine.models.trained import Input
@@ -12,7 +12,7 @@ from ....engine.monitor import Monitor
 from ...plots import Axis, Chart, HeatMap, Line, Mark, Plot, Points
 from ...studio import Studio
 from ...theme import Colour
-from ...widgets import Choice, JobBar, column, form_layout, label, named, row
+from ...widgets import Choice, JobBar, column, form_layout, holder, label, named, row
 from ..frame import RowPicker, Shown
 from .firing import PICKER_WIDTH
 from .shown import OutputView, drawn_span
@@ -84,8 +84,7 @@ class SurfaceView(OutputView):
         self._dots.clicked.connect(self.invalidate)
         self._picker = RowPicker()
         self._picker.edited.connect(self.invalidate)
-        self._held = QWidget()
-        self._held.setLayout(column(label("The other inputs are held at"), (self._picker, 1)))
+        self._held = holder(column(label("The other inputs are held at"), (self._picker, 1)))
         self._layout: object = None
         self._plot = Plot("surface_plot")
         self._held.setFixedWidth(PICKER_WIDTH)

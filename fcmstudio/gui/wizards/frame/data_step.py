@@ -22,6 +22,7 @@ from ...widgets import (
     JobBar,
     button,
     column,
+    holder,
     label,
     named,
     row,
@@ -79,8 +80,7 @@ class DataStep(Step):
         )
         self._options = self._make_options()
         parts = JobBar(self.job), self._summary, self._about, self._options, self._notes
-        self.body = QWidget()
-        self.body.setLayout(column(buttons, *parts, (self._state, 1)))
+        self.body = holder(column(buttons, *parts, (self._state, 1)))
         #: A wizard may put other sources above and below the body.
         self.stack = column((self.body, 1))
         self.setLayout(self.stack)
@@ -97,9 +97,7 @@ class DataStep(Step):
         self._header.clicked.connect(lambda: self._reread(header=self._header.isChecked()))
         self._sheet.edited.connect(lambda sheet: self._reread(sheet=sheet, header=None))
         self._decimal.edited.connect(lambda mark: self._reread(decimal=mark))
-        options = QWidget()
-        options.setLayout(row(self._header, self._decimal, self._sheet, None, spacing=12))
-        return options
+        return holder(row(self._header, self._decimal, self._sheet, None, spacing=12))
 
     @property
     def ready(self) -> bool:

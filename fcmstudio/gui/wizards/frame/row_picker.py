@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from ....engine.arrays import Floats
 from ....engine.models.rows import check_usable
 from ...text import span
-from ...widgets import Column, DataTable, NumberField, column, label, named, row
+from ...widgets import Column, DataTable, NumberField, column, holder, label, named, row
 from .plugin import Shown
 
 
@@ -26,8 +26,7 @@ class RowPicker(QWidget):
         self._number.setPlaceholderText("Number")
         self._number.setMaximumWidth(90)
         self._part = label(role="muted")
-        self._from_data = QWidget()
-        self._from_data.setLayout(
+        self._from_data = holder(
             row(label("Row of the data", "muted"), self._number, self._part, None)
         )
         self._table = named(DataTable("Inputs"), "row_values")

@@ -18,7 +18,17 @@ from ....engine.phrases import count
 from ...document import Document
 from ...jobs import explain
 from ...text import duration, menu_text, number, typed_number
-from ...widgets import Banner, Cell, MatrixTable, SettingsForm, column, label, named, scrolled
+from ...widgets import (
+    Banner,
+    Cell,
+    MatrixTable,
+    SettingsForm,
+    column,
+    holder,
+    label,
+    named,
+    scrolled,
+)
 from ..frame.wizard import Step
 from .columns_step import SeriesColumnsStep
 
@@ -58,8 +68,7 @@ class SeriesSettingsStep(Step):
             "Rows are causes. Type + or − to bound a sign, x to forbid a link, "
             "a number to fix it, or ? to free it."
         )
-        links = QWidget()
-        links.setLayout(
+        links = holder(
             column(
                 self._use_map,
                 self._known,
