@@ -77,6 +77,8 @@ class HelpWindow(QDialog):
         halves.setSizes([_SIDE_WIDTH, _SIZE.width() - _SIDE_WIDTH])
         self.setLayout(column(halves))
         self.resize(_SIZE.boundedTo(self.screen().availableSize() * 0.92))
+        # Left to the desktop, its title bar may end up above a small screen.
+        self.move(self.screen().availableGeometry().center() - self.rect().center())
 
         keys = QKeySequence.StandardKey
         QShortcut(keys.Find, self).activated.connect(self._begin_search)
