@@ -93,11 +93,17 @@ def window_rows(window, experts, concepts):
     panel = fs.ExpertPanel.from_matrices(cognitive_map.names, random_answers(experts, concepts))
     load(studio, with_survey(fs.MapEntry(cognitive_map), panel))
     studio.show_workspace("experts")
+    for page in ("opinions", "scale"):
+        studio.show_pane(page)
     grid, plot = studio.find(OpinionsPane).grid, studio.find(ScalePane).plot
     corners = iter(np.linspace(0.81, 0.99, 10))
 
     def drag_corner():
         plot.dragged.emit(5, 3, next(corners), 0, object())
+
+    def fill():
+        grid.selectAll()
+        grid.answer("unsure" if studio.document.undo_stack.index() % 2 else "")
 
     for work, page, action in (
         ("enter a vote", "opinions", lambda: QTest.keyClick(grid, "?")),
@@ -106,6 +112,7 @@ def window_rows(window, experts, concepts):
         ("undo under Weights", "expert_weights", lambda: studio.trigger("undo")),
         ("drag a corner", "scale", drag_corner),
         ("drag a corner with all weights applied", "scale", drag_corner),
+        ("fill every cell", "opinions", fill),
     ):
         if "applied" in work:
             studio.shared(Desk).apply()

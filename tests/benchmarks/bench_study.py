@@ -1,6 +1,7 @@
 """Studies of many maps, through the Python API and through the window."""
 
 import time
+from functools import partial
 
 import numpy as np
 
@@ -69,6 +70,13 @@ def engine_rows():
             ),
         }.items():
             yield Row(f"{work}, {maps} maps of 25 concepts", best_time(run, 2))
+    for pool in (120, 1200):
+        times = []
+        for made in (people(40, 25, 120), people(400, 25, pool)):
+            held = fs.Scenario(hold={made[0].map.names[0]: 1})
+            times.append(best_time(partial(engine.scenario_by_group, engine.Study(made), held), 1))
+        work = f"Resampling ten times the maps, and {pool:,} names for 120"
+        yield Row(work, times[1] / times[0], within=12, unit="x")
     for count in (2_000, 20_000):
         names = labels(count)
         maps = [

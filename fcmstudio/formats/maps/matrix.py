@@ -333,8 +333,12 @@ def matrix_table(cognitive_map: CognitiveMap) -> tuple[list[str], Iterator[list[
     marks_external = bool(cognitive_map.external.any())
 
     def rows() -> Iterator[list[Any]]:
-        for concept, weights in zip(cognitive_map.concepts, cognitive_map.weights, strict=True):
-            row: list[Any] = [concept.name, *(weight or 0 for weight in weights.tolist())]
+        # Row by row, since the largest map's whole matrix takes 200 MB.
+        sources, targets, weights = cognitive_map.link_arrays
+        for place, concept in enumerate(cognitive_map.concepts):
+            row: list[Any] = [concept.name, *[0] * len(cognitive_map.concepts)]
+            for link in np.flatnonzero(sources == place).tolist():
+                row[1 + targets[link]] = float(weights[link]) or 0
             yield row + [concept.external] * marks_external
 
     return ["", *cognitive_map.names] + ["external"] * marks_external, rows()

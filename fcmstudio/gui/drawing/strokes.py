@@ -29,6 +29,7 @@ _DRAFT_PIXELS = 1_200_000
 #: What a true stroke costs beyond its length, in pixels of it.
 _OVERHEAD = 120
 _MOST_SOLID_HEADS = 250
+_SHAPED_AT_ONCE = 8000
 
 
 def path_of(shapes: Floats, kinds: tuple[int, ...] = _CUBIC) -> QPainterPath:
@@ -134,20 +135,25 @@ class Strokes:
         return float(self._lengths.sum() + _OVERHEAD * len(self._lengths))
 
     def _batches(self, first: int = 0) -> Iterator[_Batch]:
-        starts = first + np.flatnonzero(np.diff(self._styles[first:], prepend=-1))
-        looks = np.column_stack(np.unravel_index(self._styles[starts], self._shape)).tolist()
-        stops = [*starts[1:], len(self._styles)]
-        for start, stop, look in zip(starts, stops, looks, strict=False):
+        for start in range(first, len(self._links), _SHAPED_AT_ONCE):
+            yield from self._batches_of(slice(start, start + _SHAPED_AT_ONCE))
+
+    def _batches_of(self, part: slice) -> Iterator[_Batch]:
+        styles, widths = self._styles[part], self._widths[part]
+        curves = self._lens(self._curves[self._links[part]])
+        shafts, heads = arrows(curves, 8.5 * self._scale + 1.9 * widths)
+        starts = np.flatnonzero(np.diff(styles, prepend=-1))
+        looks = np.column_stack(np.unravel_index(styles[starts], self._shape)).tolist()
+        for start, stop, look in zip(starts, [*starts[1:], len(styles)], looks, strict=True):
             clear, strength, ink, negative, hollow = look
             depth = self._palest + (1 - self._palest) * strength / _STRENGTHS
-            width, curves = float(self._widths[start]), self._curves[self._links[start:stop]]
-            head = np.array(8.5 * self._scale + 1.9 * width)
             yield _Batch(
                 self._theme.tint(self._inks[ink], depth if clear else self._faded),
-                width,
+                float(widths[start]),
                 self._dash * negative,
                 hollow,
-                *arrows(self._lens(curves), head),
+                shafts[start:stop],
+                heads[start:stop],
             )
 
     def paint(self, painter: QPainter) -> None:
