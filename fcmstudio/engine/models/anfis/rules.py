@@ -46,7 +46,7 @@ class RuleBook:
     def scores(self, inputs: Floats) -> Floats:
         """What each rule gives for one row, with shape (outputs, rules)."""
         with np.errstate(all="ignore"):
-            return self.formulas @ np.append(1, inputs)
+            return np.asarray(self.formulas @ np.append(1, inputs))
 
     def sentence(self, rule: int, outputs: Sequence[int] = ()) -> str:
         """The whole rule, or only what it says of some ``outputs``."""
