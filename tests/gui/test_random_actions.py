@@ -102,6 +102,7 @@ class Tour(logging.Handler):
             self.tidy()
         if not lap or self.random.random() < 0.4:
             shown = self.random.choice(self.start.entries) if lap else self.start.entries[0]
+            self.studio.commit_typing()  # as every command does
             document.apply("Bring back what was deleted", self.start, show=shown.id)
         if QApplication.activeModalWidget() or QApplication.activePopupWidget():
             return

@@ -5,6 +5,7 @@ import pytest
 import fcmstudio as fs
 from fcmstudio.gui import dialogs
 from fcmstudio.gui.shell.workspaces import WORKSPACES
+from fcmstudio.gui.widgets import NumberField
 from fcmstudio.gui.wizards.frame.wizard import Wizard
 from tests.conftest import DATA
 from tests.maps import farm
@@ -142,3 +143,16 @@ def test_a_name_being_typed_goes_to_no_other_concept(studio, page):
     settle()
     studio.commit_typing()
     assert studio.document.map.names == ("Crops", "Prices")
+
+
+def test_a_level_being_typed_is_dropped_with_its_concept(window, studio):
+    load(studio, fs.MapEntry(farm()).with_scenario(fs.Scenario("Dry", hold={"Rain": 0.1})))
+    studio.show_workspace("analyse")
+    settle()
+    field = named(window, "scenario_view").findChild(NumberField)
+    field.setFocus()
+    field.setText("0.4")
+    delete_concept(studio)
+    field.commit()  # before the view has caught up
+    settle()
+    assert studio.document.entry.scenario("Dry").hold == {}

@@ -42,7 +42,7 @@ class Session(QObject):
     def add_scenario(self, scenario: SavedScenario | None = None) -> None:
         """Add a scenario, by default an empty one, under a name that is free, and open it."""
         if entry := self._document.entry:
-            scenario = scenario or SavedScenario("Scenario")
+            scenario = (scenario or SavedScenario("Scenario")).within(entry.map)
             name = unused_name(scenario.name, {each.name for each in entry.scenarios})
             scenarios = (*entry.scenarios, scenario.replace(name=name))
             self._document.edit_entry("Add scenario", entry.replace(scenarios=scenarios))
@@ -53,6 +53,7 @@ class Session(QObject):
     ) -> None:
         """Put ``new`` in the place of ``old``; None deletes it."""
         if entry := self._document.entry:
+            new = new and new.within(entry.map)  # a field may be left after its concept has gone
             swapped = (new if each is old else each for each in entry.scenarios)
             scenarios = tuple(each for each in swapped if each is not None)
             self._document.edit_entry(label, entry.replace(scenarios=scenarios), gesture)

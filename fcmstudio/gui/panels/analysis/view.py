@@ -95,7 +95,7 @@ class View(Pane):
 
     def edit_choices(self, label: str, gesture: object = None, **changes: Any) -> None:
         if entry := self.document.entry:
-            changed = entry.replace(analysis=entry.analysis.replace(**changes))
+            changed = entry.replace(analysis=entry.analysis.replace(**changes).within(entry.map))
             self.document.edit_entry(label, changed, gesture)
 
     def prompt(self, sentence: str, *offers: tuple[str, Action]) -> None:
