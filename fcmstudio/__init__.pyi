@@ -41,6 +41,7 @@ from .engine.maps import one_equilibrium as one_equilibrium
 from .engine.maps import resume as resume
 from .engine.maps import simulate as simulate
 from .engine.maps import simulate_many as simulate_many
+from .engine.maps.graphs import to_networkx as to_networkx
 from .engine.maps.layout import lay_out as lay_out
 from .engine.maps.layout import with_all_placed as with_all_placed
 from .engine.maps.teaching import explain_step as explain_step
