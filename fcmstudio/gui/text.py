@@ -9,6 +9,7 @@ import numpy as np
 from ..engine.arrays import Floats
 from ..engine.errors import InvalidValueError
 from ..engine.maps import CognitiveMap
+from ..engine.names import tidy
 from ..engine.phrases import count
 
 
@@ -22,7 +23,7 @@ def tooltip(text: str) -> str:
 
 def menu_text(text: str) -> str:
     """Escape text for an action, button or tab, where & marks a shortcut."""
-    return " ".join(text.replace("&", "&&").split())
+    return tidy(text.replace("&", "&&"))
 
 
 def formatted(value: float, shape: str) -> str:

@@ -5,6 +5,8 @@ from typing import Literal, NamedTuple
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPen
 
+from ...engine.names import tidy
+from ...engine.phrases import shortened
 from ..overlay import Overlay
 from ..theme import Colour, Theme
 from .diagram import Diagram
@@ -44,12 +46,7 @@ def legend_entries(diagram: Diagram, overlay: Overlay, most_colours: int) -> tup
         entries.append(Entry("pin", "External"))
     if diagram.undetermined.any():
         entries.append(Entry("doubt", "Not determined by the data", "muted"))
-    return tuple(entry._replace(text=_short(entry.text)) for entry in entries)
-
-
-def _short(text: str) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= _LONGEST else text[: _LONGEST - 1] + "…"
+    return tuple(entry._replace(text=shortened(tidy(entry.text), _LONGEST)) for entry in entries)
 
 
 class Legend:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
+from ...engine.names import tidy
 from ...formats.maps import Reading, Remark
 from ...formats.tables import Sheet, column_letters
 from ..widgets import Cell, MatrixTable
@@ -41,7 +42,7 @@ class SheetGrid(MatrixTable):
 
     def _cell(self, row: int, column: int) -> Cell:
         text = self._sheet.cell(row, column)
-        shown = " ".join(text[:200].split())
+        shown = tidy(text[:200])
         if problem := self._problems.get((row, column)) or self._problems.get((row, None)):
             return Cell(f"⚠ {shown}", PROBLEM_HEAT, text, problem.text)
         heat = 0.0

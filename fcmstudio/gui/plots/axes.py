@@ -7,6 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPen
 
+from ...engine.names import tidy
 from ..theme import Theme
 from .chart import Axis
 from .geometry import Span
@@ -51,7 +52,7 @@ class ChartAxis(pg.AxisItem):  # type: ignore[misc]
         if axis.categories is not None:
             every = max(1, math.ceil((high - low) * (line - 2) / max(length, 1)))
             places = range(max(0, math.ceil(low)), min(len(axis.categories), math.floor(high) + 1))
-            return [(at, " ".join(axis.categories[at].split())) for at in places if at % every == 0]
+            return [(at, tidy(axis.categories[at])) for at in places if at % every == 0]
         room = line * (2.6 if self._vertical else 4.6)
         if axis.text and not self._vertical:
             some = (axis.text(round(low + (high - low) * tenths / 10)) for tenths in range(11))

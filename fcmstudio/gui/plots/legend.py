@@ -8,6 +8,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
+from ...engine.names import tidy
 from ..text import formatted
 from ..theme import Theme
 from .chart import Bars, Chart, HeatMap, Line, Mark, Points, Rule
@@ -69,7 +70,7 @@ class Legend:
             painter.setOpacity(0.45 if any_lit and mark.key not in lit else 1)
             painter.setPen(theme.colour("text"))
             room = cell.adjusted(_SWATCH + 6, 0, -4, 0)
-            name = " ".join(mark.name.split())
+            name = tidy(mark.name)
             name = self._metrics.elidedText(name, Qt.TextElideMode.ElideRight, room.width())
             painter.drawText(room, _LEFT, name)
             self._swatch(

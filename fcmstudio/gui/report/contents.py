@@ -6,6 +6,7 @@ from functools import partial
 
 from ... import __version__
 from ...engine.monitor import Monitor
+from ...engine.names import tidy
 from ...engine.phrases import count
 from ...formats.report import Request
 from ...project import Project
@@ -31,7 +32,7 @@ def _holdings(project: Project) -> str:
 def compose(request: Request, monitor: Monitor) -> Paper:
     project, settings, today = request.project, request.settings, date.today()
     about = _holdings(project), f"{today.day} {today:%B %Y}", f"FCM Studio {__version__}"
-    title = " ".join(printable(request.title).split())
+    title = tidy(printable(request.title))
     paper = Paper(title, "  ·  ".join(filter(None, about)), settings.rows)
     enrolled = {each.map_id for each in project.study.participants}
     # A participant's map that has scenarios or experts is being worked on in its own right.

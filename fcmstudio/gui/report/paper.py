@@ -11,6 +11,7 @@ import numpy as np
 from PySide6.QtCore import QSizeF
 
 from ...engine.errors import FCMError
+from ...engine.names import tidy
 from ..figures import Figure, Look
 from ..plots import Bars, Chart, ChartFigure
 from ..widgets import Column
@@ -106,7 +107,7 @@ class Paper:
         self._place = [*self._place, 0][:level]
         self._place[-1] += 1
         number = ".".join(map(str, self._place))
-        self.blocks.append(Heading(number, " ".join(printable(text).split())))
+        self.blocks.append(Heading(number, tidy(printable(text))))
 
     def say(self, text: str, style: str = "plain") -> None:
         if text.strip():

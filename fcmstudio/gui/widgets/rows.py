@@ -7,6 +7,7 @@ from typing import Generic, NamedTuple, TypeVar
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
+from ...engine.names import tidy
 from ..text import tooltip
 from .basics import label, tool_button
 from .layouts import column, row, scrolled
@@ -52,7 +53,7 @@ class Rows(QWidget, Generic[_Key, _Fields]):
         )
         self._more.setVisible(len(names) > _MOST)
         for key, (_, name, fields) in self._rows.items():
-            if fields.accessibleDescription() != (text := " ".join(names[key].split())):
+            if fields.accessibleDescription() != (text := tidy(names[key])):
                 elide = Qt.TextElideMode.ElideMiddle
                 name.setText(name.fontMetrics().elidedText(text, elide, _NAME_WIDTH))
                 name.setToolTip(tooltip(text))

@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QListView, QListWidget, QListWidgetItem, QMenu, QWidget
 
+from ....engine.names import tidy
 from ....project import MapEntry
 from ...keys import DELETE, ENTER, claim_key
 from ...text import tooltip
@@ -61,7 +62,7 @@ class _Chips(QListWidget):
             for way, (_, symbol) in _DIRECTIONS.items()
         }
         for concept, name, wanted in targets:
-            item = QListWidgetItem(symbols[wanted], " ".join(name.split()), self)
+            item = QListWidgetItem(symbols[wanted], tidy(name), self)
             item.setData(_ID, concept)
             item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, _DIRECTIONS[wanted][0])
             item.setToolTip(tooltip(f"{name}\n{_DIRECTIONS[wanted][0]}. Click to change."))
