@@ -98,7 +98,7 @@ def test_odd_data_end_in_results_or_a_reason(studio, command, monkeypatch, tmp_p
         if wizard.step.title == "Results":
             list(each_page(wizard))
         else:
-            assert reasons(wizard), name
+            assert ("row" if name == "one row" else " ") in reasons(wizard), name
     fs.save_project(studio.document.project, tmp_path / "odd.fcmproj")
     assert fs.load_project(tmp_path / "odd.fcmproj") == studio.document.project
 
