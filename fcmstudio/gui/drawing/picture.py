@@ -121,7 +121,11 @@ class Picture:
 
     @cached_property
     def faded_links(self) -> Bools:
-        return ~self.forward[1] if self.forward else np.zeros_like(self.selected_links)
+        if self.forward:
+            return ~self.forward[1]
+        # Among many links a selected one is lost. Cards stay, since drawing selects each new link.
+        busy = len(self.selected_links) > _FEW_LINKS and not self.diagram.overlay.link_colours
+        return ~self.selected_links & (busy and self.focus.fades and self.selected_links.any())
 
     @cached_property
     def scales(self) -> Floats:

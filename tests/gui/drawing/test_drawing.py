@@ -210,3 +210,11 @@ def test_among_results_a_selection_wins_and_weights_keep_out_of_the_way():
     selected = Picture(diagram, Focus(frozenset([3])))
     assert selected.faded_cards.tolist() == [True, True, False, False]
     assert [label.text for label in selected.labels] == ["+0.4"]
+
+
+@pytest.mark.parametrize(("size", "faded"), [(3, 0), (8, 63)])
+def test_a_selected_link_stands_out_on_a_busy_map(size, faded):
+    shown = fs.CognitiveMap.from_matrix("ABCDEFGH"[:size], np.full((size, size), 0.5))
+    picture = Picture(Diagram(fs.lay_out(shown), Overlay()), Focus(links=frozenset([(0, 1)])))
+    assert picture.faded_links.sum() == faded
+    assert not picture.faded_cards.any()
