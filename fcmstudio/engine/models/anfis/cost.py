@@ -20,7 +20,7 @@ MOST_ROWS_A_CHUNK = 3_200
 #: Chunks are padded to a multiple of this many rows, so that every line starts on a cache line.
 _ALIGNED_ROWS = 16
 #: Below these numbers of values, handing work to more threads costs more than it saves.
-_WORK_FOR_TWO, _WORK_FOR_FOUR = 200_000, 30_000_000
+_WORK_FOR_TWO, _WORK_FOR_FOUR = 500_000, 30_000_000
 
 
 class ANFISCost:
@@ -84,7 +84,7 @@ class ANFISCost:
         bells[:, 1] = np.abs(bells[:, 1])
         planes = self._network.planes(consequents)
         unit = network.LOG_OF_BASE / self._rows if self._classify else 0.5
-        ceilings = np.broadcast_to(np.asarray(to_beat, dtype=np.float64), len(bells))
+        ceilings = np.full(len(bells), to_beat, dtype=np.float64)
         sums: Floats = np.full(len(bells), -self._padding_loss)
 
         def add_up(running: Ints) -> None:

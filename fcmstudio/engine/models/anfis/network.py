@@ -105,24 +105,32 @@ class Network:
         particles, rows = len(bells), design.shape[1]
         centre, width, exponent = bells.T[self._in_use].swapaxes(0, 1)[..., None]
         degrees = self.scratch("degrees", len(centre), particles, rows)
+        # (x - centre) / width as a matrix product takes one quick pass instead of two slow ones.
+        lines = np.concatenate([-centre / width, 1 / width], axis=-1)
+        ones_and_input = np.ones((2, rows), self._precision)
         for index, place in zip(self.split, self._packed, strict=True):
-            np.subtract(design[1 + index], centre[place], out=degrees[place])
+            ones_and_input[1] = design[1 + index]
+            np.matmul(lines[place].reshape(-1, 2), ones_and_input, degrees[place].reshape(-1, rows))
         np.abs(degrees, out=degrees)
         logarithm(degrees, out=degrees)
         degrees *= 2 * exponent
         power(degrees, out=degrees)
-        # w / (w + d) with w and d the powers of width and distance saves a pass over 1 / (1 + d/w).
-        halfway = width ** (2 * exponent)
-        degrees += halfway
-        np.divide(halfway, degrees, out=degrees)
+        degrees += 1
 
         totals = self.scratch("totals", len(self.split), particles, rows)
-        parts = [(degrees[own], total) for own, total in zip(self._packed, totals, strict=True)]
-        for part, total in parts:
+        parts = []
+        for own, total in zip(self._packed, totals, strict=True):
+            part = degrees[own]
+            # 1/a is to 1/b as b is to a, so a pair needs no division.
+            part = part[::-1] if len(part) == 2 else np.reciprocal(part, out=part)
             np.add(part[0], part[1], out=total)
             for further in range(2, len(part)):
                 total += part[further]
-        if totals.min() > self._faint and halfway.min() > self._faint:
+            parts.append((part, total))
+        if all(
+            total.max() < np.inf if len(part) == 2 else total.min() > self._faint
+            for part, total in parts
+        ):
             return parts
 
         # Far from all centres every membership rounds to 0, but their ratios remain.
@@ -145,14 +153,15 @@ class Network:
         rules are stored as differences from it. That halves the products to form for each row.
         """
         particles, outputs, _, terms = consequents.shape
-        planes = consequents.reshape(-1, self.rules, terms).swapaxes(0, 1).copy()
+        planes = consequents.reshape(-1, self.rules, terms).swapaxes(0, 1)
+        planes = planes.astype(self._precision, order="C")
         before = 1
         for count in self._counts:
             by_bell = planes.reshape(before, count, -1)
             by_bell[:, 1:] -= by_bell[:, :1]
             before *= count
         by_rule = planes.reshape(self.rules, particles, outputs, terms)
-        return np.moveaxis(by_rule, 0, -1).astype(self._precision, order="C")
+        return by_rule.transpose(1, 2, 3, 0).copy()
 
     def outputs(self, bells: Reals, planes: Reals, design: Reals) -> Reals:
         """The raw outputs (particles, outputs, rows)."""
