@@ -4,6 +4,7 @@ Each ``bench_NAME.py`` has a generator ``rows()`` and runs in a process of its o
 """
 
 import importlib
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -24,11 +25,12 @@ def times(ratio):
 def print_rows(name):
     for row in importlib.import_module(f"tests.benchmarks.bench_{name}").rows():
         targets = [row.speedup and times(row.speedup), shown(row.within, row.unit)]
+        targets.append(row.at_least and f"at least {row.at_least}")
         cells = [
             row.work,
             shown(row.value, row.unit),
             shown(row.baseline, row.unit),
-            times(row.baseline / row.value) if row.baseline else "",
+            times(row.baseline / row.value) if row.baseline and row.unit == "s" else "",
             "; ".join(filter(None, targets)),
             {True: "yes", False: "**no**", None: ""}[row.met],
         ]
@@ -40,6 +42,8 @@ def main(arguments):
         print_rows(arguments[1])
         return 0
     known = sorted(path.stem[6:] for path in Path(__file__).parent.glob("bench_*.py"))
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    os.environ.setdefault("QT_LOGGING_RULES", "default.warning=false")  # offscreen's chatter
     failed = False
     for name in arguments or known:
         print(f"\n### {name.replace('_', ' ').capitalize()}\n")

@@ -25,14 +25,8 @@ def medians(data_set, solver, parts, **changes):
     return np.median([trial(data_set, model, *parts) for model in models], axis=0)
 
 
-class Score(Row):
-    @property
-    def met(self):
-        return self.value >= self.baseline
-
-
 def score_row(work, value, least):
-    return Score(f"{work} (baseline: the least wanted)", value, least, unit="")
+    return Row(work, value, at_least=least, unit="")
 
 
 def toolbox(data_set, training, test):

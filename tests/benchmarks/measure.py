@@ -18,6 +18,8 @@ class Row:
     #: The target for baseline / value; 0.5 means "at most twice the baseline's time".
     speedup: float | None = None
     within: float | None = None
+    #: The target for a score.
+    at_least: float | None = None
     unit: str = "s"
 
     @property
@@ -27,6 +29,8 @@ class Row:
             checks.append(self.baseline / self.value >= self.speedup)
         if self.within is not None:
             checks.append(self.value <= self.within)
+        if self.at_least is not None:
+            checks.append(self.value >= self.at_least)
         return all(checks) if checks else None
 
 
