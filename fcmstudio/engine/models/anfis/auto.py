@@ -66,8 +66,6 @@ class _Growth:
         self._least, self._greatest = data.extremes()
         self._most_terms = min(_MOST_TERMS, max(12, data.rows // 2))
         self._most_rules = _MOST_RULES if settings.solver == "hybrid" else _MOST_SWARM_RULES
-        # Any sharp border between classes rewards more bells, which tuning makes needless.
-        self._price = _PRICE_OF_DOUBLING * (5 if data.classify else 1)
         self._order = remainder.design[1:].argsort(axis=1)
         # An input with few values cannot use more bells than that.
         ordered = np.take_along_axis(remainder.design[1:], self._order, axis=1)
@@ -147,7 +145,7 @@ class _Growth:
         residuals = self._remainder.residuals
         gram, moment = terms @ terms.T, terms @ residuals.T
         total = (residuals**2).sum()
-        price = self._price * math.log2(math.prod(layout))
+        price = _PRICE_OF_DOUBLING * math.log2(math.prod(layout))
         best = _Trial(math.inf, layout, terms, gram)
         for shrinkage in _SHRINKAGES[::-1]:
             penalty = np.where(np.arange(len(gram)) < len(self._shared), 1e-3, shrinkage)
