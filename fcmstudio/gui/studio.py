@@ -60,14 +60,16 @@ class Studio(QObject):
 
     def run_for_project(
         self, title: str, work: Callable[[Monitor], Result], on_done: Callable[[Result], object]
-    ) -> None:
+    ) -> Job:
         """One-off work whose result changes the open project, and must never reach another."""
 
         def take(result: Result) -> None:
             self.commit_typing()
             on_done(result)
 
-        self.superseded.connect(run_with_progress(self.window, title, work, take).cancel)
+        job = run_with_progress(self.window, title, work, take)
+        self.superseded.connect(job.cancel)
+        return job
 
     def cancel_jobs(self) -> None:
         for job in self.window.findChildren(Job):

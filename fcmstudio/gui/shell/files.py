@@ -8,7 +8,6 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, QObject, QTimer
 from PySide6.QtWidgets import QMenu
 
-from ...engine.errors import FCMError
 from ...engine.maps import CognitiveMap
 from ...engine.monitor import UNWATCHED, Monitor
 from ...formats.project_file import SUFFIX, load_project, save_project
@@ -17,7 +16,7 @@ from .. import dialogs
 from ..jobs import Job
 from ..studio import Studio
 from ..text import menu_text
-from .autosave import Autosave, Origin, Stamp, claim_abandoned
+from .autosave import Autosave, Origin, Spare, Stamp, claim_abandoned
 from .recent import forget_file, recent_files, remember_file
 
 _PROJECTS = {"FCM Studio project": [SUFFIX]}
@@ -261,7 +260,7 @@ class Files(QObject):
     def offer_recovery(self) -> None:
         """Offer the work of a process that was killed. Cancel keeps it for the next start."""
         while spare := claim_abandoned():
-            origin, stamp = spare.origin
+            origin = spare.origin.file
             answer = dialogs.ask(
                 self._window,
                 f"Recover the unsaved work on “{origin.name if origin else 'Untitled'}”?",
@@ -272,15 +271,26 @@ class Files(QObject):
                 spare.discard()
                 spare.lock.unlock()
                 continue
-            if answer and self.may_close():
-                try:
-                    project = load_project(spare.copy)
-                except FCMError as error:
-                    self._studio.show_error(error)
-                else:
-                    self._stamp = stamp
-                    self._autosave.adopt(spare)
-                    self._document.reset(project, origin if stamp else None, origin, unsaved=True)
-                    return
-            spare.lock.unlock()
+            if answer:
+                self._recover(spare)
+            else:
+                spare.lock.unlock()
             return
+
+    def _recover(self, spare: Spare) -> None:
+        """A copy that is not taken up stays for the next start."""
+        origin, stamp = spare.origin
+
+        def show(project: Project) -> None:
+            if not self.may_close():
+                spare.lock.unlock()
+                return
+            self._stamp = stamp
+            self._autosave.adopt(spare)
+            self._document.reset(project, origin if stamp else None, origin, unsaved=True)
+
+        self._studio.superseded.emit()
+        job = self._studio.run_for_project(
+            "Recovering your work", lambda _: load_project(spare.copy), show
+        )
+        job.ended.connect(lambda how: None if how == "done" else spare.lock.unlock())

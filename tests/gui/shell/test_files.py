@@ -258,6 +258,7 @@ def test_work_is_recovered_after_a_kill(window, studio, path, moment):
     assert path.read_bytes() == before
     asked = answer_next("Recover")
     window.files.offer_recovery()
+    settle()
     assert "farm.fcmproj" in asked[0]
     assert studio.document.map.weight("Rain", "Crops") == 0.1
     studio.trigger("save")
@@ -278,6 +279,7 @@ def test_two_instances_on_one_file_lose_nothing(window, studio, path):
         other.kill()
     answer_next("Recover")
     window.files.offer_recovery()
+    settle()
     assert len(studio.document.project.maps) == 1
     asked = answer_next("Cancel")
     studio.trigger("save")
@@ -290,5 +292,27 @@ def test_a_recovered_copy_of_an_example_is_not_saved_over_it(window, studio, pat
         assert other.wait(120) == 9
     answer_next("Recover")
     window.files.offer_recovery()
+    settle()
     assert studio.document.map.weight("Rain", "Crops") == 0.1
     assert (studio.document.title, studio.document.path) == ("farm.fcmproj", None)
+
+
+@pytest.mark.parametrize("mishap", ["damaged", "superseded"])
+def test_a_copy_that_is_not_recovered_stays_for_next_time(window, studio, mishap):
+    copy = data_folder() / "recovery" / "left.fcmproj"
+    copy.parent.mkdir(parents=True, exist_ok=True)
+    fs.save_project(fs.Project().with_maps([farm()]), copy)
+    if mishap == "damaged":
+        copy.write_bytes(copy.read_bytes()[:40])
+    answer_next("Recover")
+    window.files.offer_recovery()
+    if mishap == "damaged":
+        assert "left.fcmproj" in dismiss_message()
+    else:
+        window.files.new()
+    settle()
+    assert not any(each.concepts for each in studio.document.project.maps)
+    spare = claim_abandoned()
+    assert spare.copy == copy
+    spare.discard()
+    spare.lock.unlock()
