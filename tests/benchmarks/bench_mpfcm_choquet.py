@@ -2,6 +2,7 @@
 
 import tempfile
 import time
+import warnings
 from functools import partial
 from pathlib import Path
 
@@ -46,7 +47,10 @@ def mpfcm_rows():
         data, name = related_rows(*size), "MP-FCM fit, {:,} x {}".format(*size)
         theirs = best_time(lambda data=data: FCM_MP().fit(*data), 2)
         yield Row(name, fit_time(fs.MPFCM(), data), theirs, speedup=4)
-        yield Row(f"{name}, phi 1", fit_time(fs.MPFCM(phi=1), data), theirs)
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "With phi at 1")
+            ours = fit_time(fs.MPFCM(phi=1), data)
+        yield Row(f"{name}, phi 1", ours, theirs)
     yield Row("MP-FCM fit, 500 x 5", fit_time(fs.MPFCM(), related_rows(500, 5), 20))
     usual, tall = related_rows(100_000, 50), related_rows(1_000_000, 50)
     model = fs.MPFCM()

@@ -55,6 +55,7 @@ def test_defaults_on_raw_data(shared, name, targets, least):
 
 
 @pytest.mark.parametrize("settings", [{}, {"slope": 3}, {"phi": 1, "T": 1}, {"T": 0}, {"phi": 0}])
+@pytest.mark.filterwarnings("ignore:With phi at 1")
 def test_any_units_and_a_constant_column(lake, settings):
     X, Y = lake
     model = fs.MPFCM(**settings).fit(np.column_stack([X, np.full(len(X), 1e17)]), Y)
@@ -83,6 +84,7 @@ def test_constant_targets_and_one_row():
     assert fs.MPFCM().fit([[3.0, 4.0]], [[7.0, 0.0]]).predict([[1, 9]])[0] == pytest.approx([7, 0])
 
 
+@pytest.mark.filterwarnings("ignore:With phi at 1")
 def test_nearly_singular_states_are_solved_as_well_as_by_svd():
     rng = np.random.default_rng(3)
     X, inner = rng.random((500, 6)), rng.uniform(-1, 1, (6, 6))
