@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from threading import Lock
+from weakref import WeakValueDictionary
 
 from ..engine.errors import InvalidValueError, LimitError
 from ..engine.maps import CognitiveMap, Dynamics, Scenario
@@ -17,15 +19,30 @@ from .scenarios import SavedScenario
 from .study import SavedAggregate
 
 _AGGREGATION = Aggregation()
+#: The studies in use, by the identity of their parts, which they keep alive.
+_studies: WeakValueDictionary[object, Study] = WeakValueDictionary()
+_matching = Lock()
 
 
 def study_of(project: Project, monitor: Monitor = UNWATCHED) -> Study:
-    """The project's participants, less those left out, read through its dictionary."""
+    """The project's participants, less those left out, read through its dictionary.
+
+    After an edit several jobs ask at once, so one matches the names and the others wait for it.
+    """
     saved, maps = project.study, {entry.id: entry.map for entry in project.entries}
-    people = (
+    people = [
         Participant(maps[p.map_id], p.group, p.weight) for p in saved.participants if p.included
-    )
-    return Study(people, saved.dictionary, linked_only=saved.linked_only, monitor=monitor)
+    ]
+    key = id(saved.dictionary), saved.linked_only, *((id(p.map), p.group, p.weight) for p in people)
+    while not _matching.acquire(timeout=0.05):
+        monitor.check()
+    try:
+        if (study := _studies.get(key)) is None:
+            study = Study(people, saved.dictionary, linked_only=saved.linked_only, monitor=monitor)
+            _studies[key] = study
+        return study
+    finally:
+        _matching.release()
 
 
 def newcomers(project: Project, entries: Iterable[MapEntry]) -> list[MapEntry]:

@@ -7,6 +7,7 @@ import fcmstudio as fs
 from fcmstudio.engine.study import Aggregation
 from fcmstudio.project.aggregates import (
     run_across_groups,
+    study_of,
     with_aggregate,
     with_participants,
     with_updated_aggregates,
@@ -166,3 +167,17 @@ def test_after_any_edits_one_update_is_enough(steps):
         project = studied(project, study)
         assert with_updated_aggregates(project).entries == project.entries
         assert [len(scenario.hold) for scenario in merged(project).scenarios] == held
+
+
+def test_a_study_in_use_is_shared_until_its_parts_change(project):
+    study, saved, first = study_of(project), project.study, project.entries[0]
+    assert study_of(project.with_maps([drawn("Rain")])) is study
+    for other in (
+        project.with_entry(first.with_map(first.map.without(first.map.ids[:1]))),
+        project.replace(study=saved.with_changed([first.id], group="Farmers")),
+        project.replace(study=saved.with_changed([first.id], weight=2)),
+        project.replace(study=saved.with_changed([first.id], included=False)),
+        project.replace(study=saved.replace(linked_only=not saved.linked_only)),
+        project.replace(study=saved.replace(dictionary=saved.dictionary.merged("Rain", "Jobs"))),
+    ):
+        assert study_of(other) is not study

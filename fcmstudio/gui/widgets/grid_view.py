@@ -14,7 +14,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QPaintEvent
 from PySide6.QtWidgets import (
     QCompleter,
     QLineEdit,
@@ -126,6 +126,10 @@ class GridView(QTableView):
         super().changeEvent(event)
         if event.type() == QEvent.Type.FontChange:
             self.fit_font()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Holds the interpreter, or each role of each cell would queue for it behind a job."""
+        super().paintEvent(event)
 
     def table_data(self, selected_only: bool = False) -> TableData:
         raise NotImplementedError
