@@ -94,8 +94,10 @@ class MainWindow(QMainWindow):
         self.setWindowModified(document.modified)
 
     def _leave_start_page(self, change: Change) -> None:
-        if not self.workspaces.current and (change.entry or change.after.models):
-            self.workspaces.show("map" if change.entry else "models")
+        if change.entry and not self.workspaces.current:
+            self.workspaces.show("map")
+        elif change.after.models:  # behind a wizard, which is busy showing its results
+            self.workspaces.show_gradually("models")
 
     def _keep_aggregates_current(self, change: Change) -> None:
         """They follow their participants even if the Study workspace is never shown."""

@@ -4,13 +4,13 @@ import importlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import QByteArray, QObject, Qt, Signal
+from PySide6.QtCore import QByteArray, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
 
 from ..pane import CANVAS, Place
 from ..preferences import preferences
 from ..studio import Studio
-from ..widgets import column, holder
+from ..widgets import column
 from .centre import Centre
 
 
@@ -63,10 +63,13 @@ def _build(place: Place, studio: Studio) -> QWidget:
 
 
 class _Dock(QDockWidget):
-    def __init__(self, place: Place, pane: QWidget) -> None:
-        super().__init__(place.title)
+    def __init__(self, place: Place, pane: QWidget, window: QMainWindow) -> None:
+        super().__init__(place.title, window)
+        self.hide()
         self.setObjectName(place.name)
-        self.setWidget(holder(column(pane)))
+        # Outside in, since each change of parent restyles all that a widget holds.
+        self.setWidget(body := QWidget())
+        body.setLayout(column(pane))
         self._pane, self._grip = pane, QWidget(self)
         self._grip.setLayout(column(margin=3))
         self._grip.setCursor(Qt.CursorShape.SizeAllCursor)
@@ -132,6 +135,16 @@ class Workspaces(QObject):
         if pages and not (focused and focused.isVisible() and focused.hasFocus()):
             self.centre.currentWidget().setFocus()
 
+    def show_gradually(self, name: str) -> None:
+        """Leave the start page unasked, building one pane in each turn of the event loop."""
+        if self.current:
+            return
+        if place := next(filter(self._lacks, _places(name)), None):
+            self._make(place)
+            QTimer.singleShot(0, self, lambda: self.show_gradually(name))
+        else:
+            self.show(name)
+
     def show_pane(self, name: str) -> None:
         """Falls back on the Map workspace for a pane that the present one lacks."""
         if name not in [place.name for place in self._shown()]:
@@ -157,8 +170,11 @@ class Workspaces(QObject):
         self._arrange_docks(None)
         self.middle.place_canvas()
 
+    def _lacks(self, place: Place) -> bool:
+        return place.name not in self._pages and place.name not in self._docks
+
     def _make(self, place: Place) -> None:
-        if place.name in self._pages or place.name in self._docks:
+        if not self._lacks(place):
             return
         pane = _build(place, self._studio)
         if place.name == CANVAS.name:
@@ -167,7 +183,7 @@ class Workspaces(QObject):
             pane.setObjectName(place.name)
             self._pages[place.name] = pane
         else:
-            self._docks[place.name] = dock = _Dock(place, pane)
+            self._docks[place.name] = dock = _Dock(place, pane, self._window)
             dock.toggleViewAction().setObjectName(f"show_{place.name}")
 
     def _arrange_docks(self, saved: object) -> None:

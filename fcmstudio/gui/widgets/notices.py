@@ -63,7 +63,9 @@ class EmptyState(QStackedWidget):
         self._offers: tuple[tuple[str, Action], ...] = ()
         buttons = row(None, self._buttons, None)
         empty = holder(column(None, self._symbol, self._sentence, buttons, None, margin=16))
-        self.addWidget(holder(content) if isinstance(content, QLayout) else content)
+        self.addWidget(page := QWidget() if isinstance(content, QLayout) else content)
+        if isinstance(content, QLayout):
+            page.setLayout(content)  # last, or its widgets would be restyled twice
         self.addWidget(empty)
 
     @property

@@ -97,6 +97,8 @@ def _learn(
 
     def progress() -> ChoquetProgress:
         so_far = dict(kept)
+        for optimum in optima:
+            _ = optimum.problem.undetermined  # factorised here, not by whoever watches
         return ChoquetProgress(tuple(so_far), lambda step: _model(family, optima, so_far[step]))
 
     if exact:

@@ -1,6 +1,6 @@
 """The switcher between the views, and the simulation settings that they all share."""
 
-from collections.abc import Callable
+import pkgutil
 from functools import partial
 from typing import NamedTuple
 
@@ -14,15 +14,7 @@ from ...studio import Studio
 from ...text import tooltip
 from ...theme import icon
 from ...widgets import EmptyState, Fold, column, scrolled, switch_button
-from .compare import CompareView
-from .goal import GoalView
-from .impact import ImpactView
-from .loops import LoopsView
-from .scenario import ScenarioView
-from .sensitivity import SensitivityView
 from .session import Session
-from .structure import StructureView
-from .uncertainty import UncertaintyView
 from .view import View
 
 _ACROSS = 4
@@ -33,22 +25,32 @@ class _Entry(NamedTuple):
     title: str
     symbol: str
     question: str
-    build: Callable[[Studio, Session], View]
+    #: As "module:Class", so that only the views in use are imported.
+    view: str
 
 
 _VIEWS = {
-    "scenario": _Entry("Scenario", "tune-variant", "What if…?", ScenarioView),
-    "compare": _Entry("Compare", "compare-horizontal", "Which scenario does best?", CompareView),
-    "impact": _Entry("Impact", "chart-line", "How do targets follow one concept?", ImpactView),
-    "goal": _Entry("Goal seek", "bullseye-arrow", "What would it take?", GoalView),
+    "scenario": _Entry("Scenario", "tune-variant", "What if…?", "scenario:ScenarioView"),
+    "compare": _Entry(
+        "Compare", "compare-horizontal", "Which scenario does best?", "compare:CompareView"
+    ),
+    "impact": _Entry(
+        "Impact", "chart-line", "How do targets follow one concept?", "impact:ImpactView"
+    ),
+    "goal": _Entry("Goal seek", "bullseye-arrow", "What would it take?", "goal:GoalView"),
     "sensitivity": _Entry(
-        "Sensitivity", "weather-tornado", "What moves a target most?", SensitivityView
+        "Sensitivity", "weather-tornado", "What moves a target most?", "sensitivity:SensitivityView"
     ),
     "uncertainty": _Entry(
-        "Uncertainty", "dice-multiple-outline", "How far can a result be trusted?", UncertaintyView
+        "Uncertainty",
+        "dice-multiple-outline",
+        "How far can a result be trusted?",
+        "uncertainty:UncertaintyView",
     ),
-    "structure": _Entry("Structure", "graph-outline", "Which concepts are central?", StructureView),
-    "loops": _Entry("Loops, paths", "sync", "How does influence travel?", LoopsView),
+    "structure": _Entry(
+        "Structure", "graph-outline", "Which concepts are central?", "structure:StructureView"
+    ),
+    "loops": _Entry("Loops, paths", "sync", "How does influence travel?", "loops:LoopsView"),
 }
 
 
@@ -72,7 +74,6 @@ class AnalysisDock(Pane):
         self.setLayout(column(self._state))
         self._session.view_requested.connect(self.show_view)
         studio.revealed.connect(self._reveal)
-        self.show_view("scenario")
 
     def _switcher(self) -> QGridLayout:
         grid, group = QGridLayout(), QButtonGroup(self)
@@ -96,7 +97,8 @@ class AnalysisDock(Pane):
 
     def show_view(self, name: str) -> None:
         if name not in self._views:
-            self._views[name] = view = _VIEWS[name].build(self.studio, self._session)
+            build = pkgutil.resolve_name(f"{__package__}.{_VIEWS[name].view}")
+            self._views[name] = view = build(self.studio, self._session)
             view.setObjectName(f"{name}_view")
             self._stack.addWidget(view)
         self._switches[name].setChecked(True)
@@ -106,6 +108,8 @@ class AnalysisDock(Pane):
         return change.affects_results
 
     def refresh(self) -> None:
+        if not self._views:
+            self.show_view("scenario")
         entry = self.document.entry
         if entry is None or not entry.map.concepts:
             self._state.show_empty(

@@ -8,6 +8,7 @@ from ....engine.study.dictionary import NameDictionary
 from ....engine.study.study import Label, Study
 from ....project.aggregates import study_of
 from ... import dialogs
+from ...pane import when_shown
 from ...studio import Studio
 from ...theme import Colour
 from ...widgets import (
@@ -26,7 +27,6 @@ from ...widgets import (
     tick_box,
 )
 from .base import StudyPane
-from .name_reports import Collapses, NewConcepts
 from .suggestions import Suggestions
 
 _MOST_LISTED = 15
@@ -84,8 +84,8 @@ class Names(StudyPane):
         self._count = label(role="muted")
         tabs = named(QTabWidget(documentMode=True), "name_tabs")
         tabs.addTab(Suggestions(studio), "Suggestions")
-        tabs.addTab(Collapses(studio), "Collapsed links")
-        tabs.addTab(NewConcepts(studio), "New concepts")
+        for report, title in (("Collapses", "Collapsed links"), ("NewConcepts", "New concepts")):
+            tabs.addTab(when_shown(f"{__package__}.name_reports:{report}")(studio), title)
         labels = column(
             row((self._find, 1), self._more),
             (self._table, 1),

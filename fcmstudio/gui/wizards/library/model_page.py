@@ -10,7 +10,6 @@ from ...pane import Pane
 from ...studio import Studio
 from ...widgets import Choice, EmptyState, button, column, named, row
 from ..frame.model_view import ModelView
-from ..frame.model_wizard import open_model_wizard
 
 
 def offer_wizards(state: EmptyState, studio: Studio, sentence: str) -> None:
@@ -66,6 +65,8 @@ class ModelPage(Pane):
         self.invalidate()
 
     def _train_again(self) -> None:
+        from ..frame.model_wizard import open_model_wizard
+
         if saved := self._view.saved:
             open_model_wizard(self.studio, saved.model.kind, saved.model)
 
