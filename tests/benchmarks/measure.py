@@ -53,7 +53,7 @@ def open_window():
 
     with tempfile.TemporaryDirectory() as folder:
         os.environ["FCMSTUDIO_DATA"] = folder
-        application()
+        app = application()
         window = create_window()
         window.resize(1366, 768)
         window.show()
@@ -61,6 +61,7 @@ def open_window():
         yield window
         window.studio.document.reset(Project())
         window.close()
+        app.clipboard().clear()  # the offscreen platform crashes at exit otherwise
 
 
 def longest_pause(action):
@@ -69,11 +70,14 @@ def longest_pause(action):
 
     from fcmstudio.gui.jobs import runner
 
+    def turn():
+        time.sleep(0.001)  # timed too, since a worker may keep the interpreter meanwhile
+        QApplication.processEvents()
+
     pauses, quiet = [best_time(action, 1)], 0
     while quiet < 4:
-        pauses.append(best_time(QApplication.processEvents, 1))
+        pauses.append(best_time(turn, 1))
         quiet = quiet + 1 if runner().idle else 0
-        time.sleep(0.001)
     return max(pauses)
 
 

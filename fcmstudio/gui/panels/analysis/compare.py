@@ -14,10 +14,10 @@ from ...plots import Axis, Bars, Chart, HeatMap, Plot
 from ...studio import Studio
 from ...text import decimals_to_compare
 from ...widgets import Column, DataTable
+from .agenda import Agenda
 from .changes import scenario_overlay
 from .ranges import ranges_pages
 from .report import CHANGE_AXIS, OUTCOME_WORDS, Report, Table, baseline_note
-from .session import Session
 from .targets import TargetEditor, target_ids
 from .view import View
 
@@ -25,15 +25,15 @@ _ARROWS = {1: " ↑", -1: " ↓", 0: ""}
 
 
 class CompareView(View):
-    def __init__(self, studio: Studio, session: Session) -> None:
-        super().__init__(studio, session)
+    def __init__(self, studio: Studio, agenda: Agenda) -> None:
+        super().__init__(studio, agenda)
         self._targets = TargetEditor(self)
         self._results_by_name: dict[str, analysis.ScenarioResult] = {}
         bars, heat, table = Plot("compare_bars"), Plot("compare_heat"), DataTable("Ranking")
         bars.share_selection(self.selection)
         table.setObjectName("compare_table")
         table.picked.connect(self._light)
-        table.opened.connect(session.open_scenario)
+        table.opened.connect(agenda.open_scenario)
         heat.picked.connect(self._light_cell)
         self.lay_out(self._targets, pages={"Bars": bars, "Heat map": heat, "Ranking": table})
 
@@ -46,7 +46,7 @@ class CompareView(View):
         if not entry.scenarios:
             self.prompt(
                 "Make some scenarios, then compare them here.",
-                ("New scenario", self.session.add_scenario),
+                ("New scenario", self.agenda.add_scenario),
             )
         elif not targets:
             self._targets.prompt()
@@ -75,7 +75,7 @@ class CompareView(View):
         entry = self.document.entry
         for saved in entry.scenarios if entry else ():
             if saved.name == name:
-                self.session.replace_scenario(
+                self.agenda.replace_scenario(
                     "Choose scenarios", saved, saved.replace(compared=included)
                 )
 

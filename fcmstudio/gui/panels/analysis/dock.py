@@ -14,7 +14,7 @@ from ...studio import Studio
 from ...text import tooltip
 from ...theme import icon
 from ...widgets import EmptyState, Fold, column, scrolled, switch_button
-from .session import Session
+from .agenda import Agenda
 from .view import View
 
 _ACROSS = 4
@@ -59,12 +59,12 @@ class AnalysisDock(Pane):
 
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
-        self._session = Session(self)
+        self._agenda = Agenda(self)
         self._stack = QStackedWidget()
         self._views: dict[str, View] = {}
         self._switches: dict[str, QToolButton] = {}
         self._dynamics = DynamicsForm()
-        self._dynamics.edited.connect(self._session.use_dynamics)
+        self._dynamics.edited.connect(self._agenda.use_dynamics)
         form = scrolled(column(self._dynamics, None))
         form.setFixedHeight(_SETTINGS_HEIGHT)
         self._settings = Fold("", column(form))
@@ -72,7 +72,7 @@ class AnalysisDock(Pane):
         content = column(self._switcher(), (self._stack, 1), self._settings, margin=8, spacing=6)
         self._state = EmptyState(content, "chart-bar")
         self.setLayout(column(self._state))
-        self._session.view_requested.connect(self.show_view)
+        self._agenda.view_requested.connect(self.show_view)
         studio.revealed.connect(self._reveal)
 
     def _switcher(self) -> QGridLayout:
@@ -98,7 +98,7 @@ class AnalysisDock(Pane):
     def show_view(self, name: str) -> None:
         if name not in self._views:
             build = pkgutil.resolve_name(f"{__package__}.{_VIEWS[name].view}")
-            self._views[name] = view = build(self.studio, self._session)
+            self._views[name] = view = build(self.studio, self._agenda)
             view.setObjectName(f"{name}_view")
             self._stack.addWidget(view)
         self._switches[name].setChecked(True)
@@ -128,5 +128,5 @@ class AnalysisDock(Pane):
 
     def _reveal(self, kind: str, name: object) -> None:
         if kind == "scenario":
-            self._session.open_scenario(str(name))
+            self._agenda.open_scenario(str(name))
             self.studio.show_pane("analysis")

@@ -21,10 +21,10 @@ from ...plots import Axis, Bars, Chart, Points
 from ...studio import Studio
 from ...text import number
 from ...widgets import Column, NumberField, Rows, Tone, button, label, row
+from .agenda import Agenda
 from .changes import ranges_report, scenario_overlay
 from .pickers import ConceptPicker
 from .report import Report, Table, baseline_note, concept_axis, concept_column
-from .session import Session
 from .targets import target_ids
 from .view import View
 
@@ -43,8 +43,8 @@ class _Bounds(QWidget):
 
 
 class GoalView(View):
-    def __init__(self, studio: Studio, session: Session) -> None:
-        super().__init__(studio, session)
+    def __init__(self, studio: Studio, agenda: Agenda) -> None:
+        super().__init__(studio, agenda)
         self._baseline: dict[int, float] = {}
         self._found: SavedScenario | None = None
         self._goals = Rows(self._make_goal, partial(self._remove, "goals"), in_sight=3)
@@ -184,7 +184,7 @@ class GoalView(View):
 
     def _save_found(self) -> None:
         if self._found:
-            self.session.add_scenario(self._found)
+            self.agenda.add_scenario(self._found)
 
 
 def _report(found: analysis.GoalResult) -> Report:

@@ -11,6 +11,7 @@ from ...overlay import Overlay
 from ...plots import Axis, Band, Chart, Line, Mark, Plot, Rule
 from ...studio import Studio
 from ...widgets import Choice, Column, DataTable, label, named, row
+from .agenda import Agenda
 from .pickers import ConceptPicker, strongest_cause
 from .report import (
     CHANGE_AXIS,
@@ -21,14 +22,13 @@ from .report import (
     with_carriers,
     with_levers,
 )
-from .session import Session
 from .targets import TargetEditor, target_ids
 from .view import View
 
 
 class ImpactView(View):
-    def __init__(self, studio: Studio, session: Session) -> None:
-        super().__init__(studio, session)
+    def __init__(self, studio: Studio, agenda: Agenda) -> None:
+        super().__init__(studio, agenda)
         self._targets = TargetEditor(self)
         self._swept = ConceptPicker(self.selection, "swept_concept", "Concept to sweep")
         self._swept.picked.connect(self._sweep)

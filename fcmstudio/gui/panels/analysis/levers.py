@@ -13,8 +13,8 @@ from ...level_slider import LevelSlider
 from ...studio import Studio
 from ...text import number, tooltip
 from ...widgets import Choice, Rows, button, column, prompting_choice, row
+from .agenda import Agenda
 from .pickers import by_name
-from .session import Session
 
 _Lever = int | LinkKey
 _NEW_WEIGHT = 0.5
@@ -44,9 +44,9 @@ def _levers(scenario: SavedScenario) -> dict[_Lever, tuple[str, float]]:
 
 
 class LeverEditor(QWidget):
-    def __init__(self, studio: Studio, session: Session) -> None:
+    def __init__(self, studio: Studio, agenda: Agenda) -> None:
         super().__init__()
-        self._document, self._selection, self._session = studio.document, studio.selection, session
+        self._document, self._selection, self._agenda = studio.document, studio.selection, agenda
         #: Each concept's settled value, by id.
         self.baseline: dict[int, float] = {}
         #: Rows keep their places when a hold becomes a start.
@@ -78,7 +78,7 @@ class LeverEditor(QWidget):
         self.show_levers(entry)
 
     def show_levers(self, entry: MapEntry) -> None:
-        shown, scenario = entry.map, self._session.scenario(entry)
+        shown, scenario = entry.map, self._agenda.scenario(entry)
         levers = _levers(scenario) if scenario else {}
         self._order = dict.fromkeys(each for each in (*self._order, *levers) if each in levers)
         names = {
@@ -139,7 +139,7 @@ class LeverEditor(QWidget):
 
     def _add(self, *keys: _Lever) -> None:
         if entry := self._document.entry:
-            scenario = self._session.scenario(entry)
+            scenario = self._agenda.scenario(entry)
             levers = _levers(scenario) if scenario else {}
             for key in keys:
                 self._order.pop(key, None)
@@ -161,7 +161,7 @@ class LeverEditor(QWidget):
         """Set each lever to a part and a value, or remove it with None."""
         if (entry := self._document.entry) is None:
             return
-        old = self._session.scenario(entry)
+        old = self._agenda.scenario(entry)
         new = old or SavedScenario("Scenario")
         parts = {"hold": dict(new.hold), "start": dict(new.start)}
         links = {link.key: link for link in new.links}
@@ -176,9 +176,9 @@ class LeverEditor(QWidget):
                         levels.pop(key, None)
         new = new.replace(**parts, links=tuple(filter(None, links.values())))
         if old is None:
-            self._session.add_scenario(new)
+            self._agenda.add_scenario(new)
         else:
-            self._session.replace_scenario(label, old, new, gesture)
+            self._agenda.replace_scenario(label, old, new, gesture)
 
     def _follow_selection(self) -> None:
         self._take.setEnabled(bool(self._selection.concepts or self._selection.links))

@@ -11,9 +11,9 @@ from ...overlay import Overlay
 from ...studio import Studio
 from ...text import number
 from ...widgets import Choice, Column, DataTable, SettingsForm, label, named, row
+from .agenda import Agenda
 from .pickers import ConceptPicker, strongest_cause
 from .report import Report, Table
-from .session import Session
 from .targets import first_target
 from .view import View
 
@@ -22,8 +22,8 @@ _KINDS = {"loop": ("reinforcing", "balancing"), "path": ("raises", "lowers")}
 
 
 class LoopsView(View):
-    def __init__(self, studio: Studio, session: Session) -> None:
-        super().__init__(studio, session)
+    def __init__(self, studio: Studio, agenda: Agenda) -> None:
+        super().__init__(studio, agenda)
         self._noun = named(
             Choice({"loop": "Feedback loops", "path": "Strongest paths"}), "route_kind", "List"
         )

@@ -8,25 +8,25 @@ from ....project import MapEntry, SavedScenario
 from ... import dialogs
 from ...studio import Studio
 from ...widgets import Choice, button, prompting_choice, row, tool_button
+from .agenda import Agenda
 from .changes import scenario_report
 from .levers import LeverEditor
 from .report import Report
-from .session import Session
 from .view import View
 
 
 class OneScenarioView(View):
     """A view of the scenario in hand, which ``chooser`` picks."""
 
-    def __init__(self, studio: Studio, session: Session) -> None:
-        super().__init__(studio, session)
+    def __init__(self, studio: Studio, agenda: Agenda) -> None:
+        super().__init__(studio, agenda)
         self.chooser: Choice = prompting_choice("scenario_choice", "No scenarios yet")
         self.chooser.setAccessibleName("Scenario")
-        self.chooser.edited.connect(session.choose_scenario)
-        session.scenario_chosen.connect(self.invalidate)
+        self.chooser.edited.connect(agenda.choose_scenario)
+        agenda.scenario_chosen.connect(self.invalidate)
 
     def show_chosen(self, entry: MapEntry) -> SavedScenario | None:
-        saved = self.session.scenario(entry)
+        saved = self.agenda.scenario(entry)
         self.chooser.show_options((each.name, each.name) for each in entry.scenarios)
         self.chooser.show_value(saved and saved.name)
         self.chooser.setEnabled(saved is not None)
@@ -34,9 +34,9 @@ class OneScenarioView(View):
 
 
 class ScenarioView(OneScenarioView):
-    def __init__(self, studio: Studio, session: Session) -> None:
-        super().__init__(studio, session)
-        self._editor = LeverEditor(studio, session)
+    def __init__(self, studio: Studio, agenda: Agenda) -> None:
+        super().__init__(studio, agenda)
+        self._editor = LeverEditor(studio, agenda)
         self._tools: list[QWidget] = [
             tool_button("pencil-outline", "Rename this scenario", self._rename, "rename_scenario"),
             tool_button(
@@ -47,7 +47,7 @@ class ScenarioView(OneScenarioView):
             ),
             tool_button("delete-outline", "Delete this scenario", self._delete, "delete_scenario"),
         ]
-        new = button("New", session.add_scenario, "plus", name="new_scenario")
+        new = button("New", agenda.add_scenario, "plus", name="new_scenario")
         self.lay_out(
             row((self.chooser, 1), *self._tools, new, spacing=4),
             self._editor,
@@ -84,7 +84,7 @@ class ScenarioView(OneScenarioView):
     @property
     def _saved(self) -> SavedScenario | None:
         entry = self.document.entry
-        return self.session.scenario(entry) if entry else None
+        return self.agenda.scenario(entry) if entry else None
 
     def _rename(self) -> None:
         name = self._saved and dialogs.ask_name(self, "Rename scenario", self._saved.name)
@@ -94,12 +94,12 @@ class ScenarioView(OneScenarioView):
         if any(each.name == name for each in entry.scenarios):
             dialogs.tell(self, f"There is already a scenario named “{name}”.")
         else:
-            self.session.replace_scenario("Rename scenario", saved, saved.replace(name=name))
-            self.session.choose_scenario(name)
+            self.agenda.replace_scenario("Rename scenario", saved, saved.replace(name=name))
+            self.agenda.choose_scenario(name)
 
     def _duplicate(self) -> None:
-        self.session.add_scenario(self._saved)
+        self.agenda.add_scenario(self._saved)
 
     def _delete(self) -> None:
         if saved := self._saved:
-            self.session.replace_scenario("Delete scenario", saved, None)
+            self.agenda.replace_scenario("Delete scenario", saved, None)

@@ -17,10 +17,10 @@ from ...plots import Axis, Bars, Chart
 from ...studio import Studio
 from ...text import decimals_to_compare, number
 from ...widgets import Choice, Column, DataTable, SettingsForm, named, row
+from .agenda import Agenda
 from .pickers import ConceptPicker
 from .ranges import ranges_overlay, ranges_pages
 from .report import OUTCOME_WORDS, Report, Table, baseline_note, change_overlay
-from .session import Session
 from .targets import first_target
 from .view import View
 
@@ -30,8 +30,8 @@ _RAISED, _LOWERED = 2, 6  # series colours that are not those of the signs
 
 
 class SensitivityView(View):
-    def __init__(self, studio: Studio, session: Session) -> None:
-        super().__init__(studio, session)
+    def __init__(self, studio: Studio, agenda: Agenda) -> None:
+        super().__init__(studio, agenda)
         self._target = ConceptPicker(self.selection, "examined_concept", "Target")
         self._target.picked.connect(self._examine)
         self._kind = named(

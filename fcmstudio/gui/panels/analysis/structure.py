@@ -14,8 +14,8 @@ from ...plots import Axis, Bars, Chart
 from ...studio import Studio
 from ...text import number, tooltip
 from ...widgets import Choice, Column, DataTable, column, form_layout, label, named
+from .agenda import Agenda
 from .report import Report, Table, concept_axis, concept_table, largest_first
-from .session import Session
 from .view import View
 
 _ACROSS = 5
@@ -25,8 +25,8 @@ _Measured = tuple[analysis.Structure, dict[str, Floats]]
 
 
 class StructureView(View):
-    def __init__(self, studio: Studio, session: Session) -> None:
-        super().__init__(studio, session)
+    def __init__(self, studio: Studio, agenda: Agenda) -> None:
+        super().__init__(studio, agenda)
         self._measured: _Measured | None = None
         self._figures: dict[str, QLabel] = {}
         self._sized_by = named(

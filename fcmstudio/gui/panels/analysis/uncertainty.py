@@ -17,6 +17,7 @@ from ...plots import Bars, Chart
 from ...studio import Studio
 from ...text import decimals_to_compare
 from ...widgets import Column, DataTable, SettingsForm, label, named
+from .agenda import Agenda
 from .changes import affected, ranges_report, scenario_overlay
 from .report import (
     CHANGE_AXIS,
@@ -28,15 +29,14 @@ from .report import (
     largest_first,
 )
 from .scenario import OneScenarioView
-from .session import Session
 
 _SIGNS = {1: "rises", -1: "falls", 0: "none"}
 _OTHER_SETTINGS = "Other settings"
 
 
 class UncertaintyView(OneScenarioView):
-    def __init__(self, studio: Studio, session: Session) -> None:
-        super().__init__(studio, session)
+    def __init__(self, studio: Studio, agenda: Agenda) -> None:
+        super().__init__(studio, agenda)
         self._form = SettingsForm(Sampling())
         self._form.basic.insertRow(0, label("Scenario", "muted"), self.chooser)
         self._form.edited.connect(self._set_sampling)
@@ -55,7 +55,7 @@ class UncertaintyView(OneScenarioView):
         if saved is None or not (saved.hold or saved.start or saved.links):
             self.prompt(
                 "Give a scenario something to change, then see here how sure its result is.",
-                ("Edit the scenario", partial(self.session.view_requested.emit, "scenario")),
+                ("Edit the scenario", partial(self.agenda.view_requested.emit, "scenario")),
             )
         elif entry.analysis.sampling.source == "experts" and not entry.panel.votes:
             self.prompt(

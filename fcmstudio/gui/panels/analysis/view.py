@@ -17,16 +17,16 @@ from ...pane import Pane
 from ...plots import Chart, Plot
 from ...studio import Studio
 from ...widgets import Action, Banner, DataTable, EmptyState, JobBar, Part, column, label, popup
+from .agenda import Agenda
 from .report import Report, Table
-from .session import Session
 
 
 class View(Pane):
     """A subclass calls ``lay_out`` once, and in ``show_entry`` calls ``compute`` or ``prompt``."""
 
-    def __init__(self, studio: Studio, session: Session) -> None:
+    def __init__(self, studio: Studio, agenda: Agenda) -> None:
         super().__init__(studio)
-        self.session = session
+        self.agenda = agenda
         self._pages: Mapping[str, Plot | DataTable] = {}
         self._status, self._banner = label(role="muted", wrap=True), Banner()
         self._status.setObjectName("analysis_status")
@@ -134,7 +134,7 @@ class View(Pane):
             menu.setObjectName("settling_menu")
             menu.addAction("It settles with").setEnabled(False)
             for title, dynamics in remedies.items():
-                menu.addAction(title, partial(self.session.use_dynamics, dynamics))
+                menu.addAction(title, partial(self.agenda.use_dynamics, dynamics))
 
         def open_menu() -> None:
             popup(self, self._banner.mapToGlobal(self._banner.rect().bottomRight()), fill)

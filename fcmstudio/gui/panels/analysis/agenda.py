@@ -8,7 +8,7 @@ from ....project import MapEntry, SavedScenario
 from ...pane import Pane
 
 
-class Session(QObject):
+class Agenda(QObject):
     #: Another scenario was chosen.
     scenario_chosen = Signal()
     view_requested = Signal(str)
