@@ -68,7 +68,8 @@ window.close()
 
 def process_time(code, *arguments):
     started = time.perf_counter()
-    subprocess.run([sys.executable, "-c", code, *arguments], check=True, timeout=120)
+    # With a timeout, subprocess would poll, and round the time up to its next 50 ms.
+    subprocess.run([sys.executable, "-c", code, *arguments], check=True)
     return time.perf_counter() - started
 
 
