@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QWidget
 
+from ..engine.names import tidy
 from .preferences import preferences
 
 #: The name of each kind of file, with its suffixes: {"Workbook": [".xlsx"]}.
@@ -53,7 +54,7 @@ def choose_folder(parent: QWidget, title: str) -> Path | None:
 def choose_save(parent: QWidget, title: str, name: str, kinds: FileKinds) -> Path | None:
     """A path that ends in one of the suffixes. ``name`` is the suggestion, without one."""
     filters, suffixes = _filters(kinds), list(kinds.values())
-    stem = "".join("-" if letter in '<>:"/\\|?*' else letter for letter in " ".join(name.split()))
+    stem = "".join("-" if letter in '<>:"/\\|?*' else letter for letter in tidy(name))
     # With several kinds, a suggested suffix would override the kind that the user then picks.
     suggestion = _last_folder() / (stem[:100] + (suffixes[0][0] if len(kinds) == 1 else ""))
     chosen, picked = QFileDialog.getSaveFileName(parent, title, str(suggestion), ";;".join(filters))
@@ -104,4 +105,4 @@ def ask(parent: QWidget, question: str, detail: str, answers: Sequence[str]) -> 
 
 def ask_name(parent: QWidget, title: str, name: str = "") -> str | None:
     text, accepted = QInputDialog.getText(parent, title, "Name", text=name)
-    return (" ".join(text.split()) or None) if accepted else None
+    return (tidy(text) or None) if accepted else None

@@ -8,7 +8,7 @@ from ..engine.arguments import checks_arguments
 from ..engine.errors import InvalidValueError, UnknownNameError
 from ..engine.maps import CognitiveMap, Dynamics, Scenario
 from ..engine.models.trained import TrainedModel
-from ..engine.names import unused_name
+from ..engine.names import tidy, unused_name
 from ..engine.record import Record
 from .analysis import SavedAnalysis
 from .experts import SavedPanel
@@ -137,7 +137,7 @@ class Project(Record, frozen=True):
         return self.replace(entries=tuple(entries))
 
     def with_map_named(self, map_id: int, name: str) -> "Project":
-        entry, name = self.entry(map_id), " ".join(name.split())
+        entry, name = self.entry(map_id), tidy(name)
         if not name:
             raise InvalidValueError("A map needs a name.")
         return self.with_entry(entry.with_map(entry.map.replace(name=name))) if entry else self

@@ -7,6 +7,7 @@ from PySide6.QtGui import QGuiApplication
 from ...engine import limits
 from ...engine.errors import FormatError
 from ...engine.maps import CognitiveMap, Concept
+from ...engine.names import tidy
 from ...engine.phrases import count
 from ...project import map_edits
 from ..widgets import run_with_progress
@@ -35,7 +36,7 @@ def paste(sheet: Sheet) -> None:
         _insert(sheet, piece)
         return
     text = content.text() if content else ""
-    lines = [" ".join(line.split()) for line in text.splitlines() if line.strip()]
+    lines = [tidy(line) for line in text.splitlines() if line.strip()]
     if not lines:
         sheet.studio.notify("There are no concepts, names or table to paste.")
     elif len(lines) > 1 and _is_table(text, lines):

@@ -7,7 +7,7 @@ import numpy as np
 from ...engine.arrays import Floats
 from ...engine.maps.layout.cards import card_for
 from ...engine.maps.layout.overlaps import free_spot
-from ...engine.names import unused_name
+from ...engine.names import tidy, unused_name
 from ...project import map_edits
 from ..widgets import named
 from .in_place import InPlaceField
@@ -35,7 +35,7 @@ def rename(
     concept = sheet.editable.concept(concept_id)
 
     def take(text: str, leaving: bool) -> None:
-        shown, name = sheet.editable, " ".join(text.split())
+        shown, name = sheet.editable, tidy(text)
         if name and text != concept.name:
             if leaving:  # there is no chance to ask again, and the typing should not be lost
                 name = unused_name(name, set(shown.names) - {concept.name})

@@ -5,6 +5,7 @@ from typing import Any
 
 from ....engine.errors import InvalidValueError
 from ....engine.maps import LinkKey
+from ....engine.names import tidy
 from ....project import map_edits
 from ...document import Document
 
@@ -28,7 +29,7 @@ def set_on_concepts(
     document: Document, ids: Iterable[int], field: str, value: Any, gesture: object = None
 ) -> None:
     if field in ("name", "group", "units"):
-        value = " ".join(value.split())
+        value = tidy(value)
     if field == "name" and not value:
         raise InvalidValueError("A concept needs a name.")
     shown, wanted = document.map, set(ids)

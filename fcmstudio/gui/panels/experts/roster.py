@@ -1,6 +1,7 @@
 """The experts, their credibilities, and the way in and out for surveys."""
 
 from ....engine.experts import Expert
+from ....engine.names import tidy
 from ....project.consensus import Proposal
 from ...studio import Studio
 from ...widgets import Column, DataTable, EmptyState, button, column, row
@@ -68,7 +69,7 @@ class RosterPane(DeskPane):
     def _rename(self, place: int, name: str) -> None:
         if self._is_current():
             saved = self.desk.saved
-            expert = Expert(" ".join(name.split()), saved.experts[place].credibility)
+            expert = Expert(tidy(name), saved.experts[place].credibility)
             self.desk.edit("Rename expert", saved.with_expert(place, expert))
 
     def _set_credibility(self, place: int, credibility: float) -> None:

@@ -12,7 +12,7 @@ from ....engine.models.choquet.measures import FULL_INPUTS, FuzzyMeasure, subset
 from ....engine.models.choquet.model import ChoquetModel
 from ....engine.models.choquet.settings import ChoquetSettings
 from ....engine.models.trained import Input, TrainedModel
-from ....engine.names import unused_name
+from ....engine.names import tidy, unused_name
 from ...text import number, typed_number
 from ...widgets import (
     Banner,
@@ -95,7 +95,7 @@ class MeasureDialog(Dialog):
             self._show()
 
     def _rename(self, text: str) -> None:
-        names = [" ".join(name.split()) for name in text.split(",") if name.strip()]
+        names = [tidy(name) for name in text.split(",") if name.strip()]
         if not 2 <= len(names) <= FULL_INPUTS.most:
             self._names.refuse(f"Name 2 to {FULL_INPUTS.most} inputs, with commas between.")
         elif len({name.casefold() for name in names}) < len(names):

@@ -117,3 +117,19 @@ def test_the_tree_switches_maps_and_undo_returns_to_the_edited_one(window, studi
     assert studio.document.map.name == "Map"
     studio.trigger("delete_map")
     assert [each.name for each in studio.document.project.maps] == ["Farm"]
+
+
+def test_a_pasted_accent_cannot_make_two_names_that_look_alike(window, studio):
+    studio.document.edit_map(
+        "Rename", farm().with_concepts([farm().concept(1).replace(name="Café")])
+    )
+    studio.selection.select([0])
+    settle()
+    field = named(window, "concept_name")
+    field.setFocus()
+    QGuiApplication.clipboard().setText("Cafe\u0301")
+    for key in (Qt.Key.Key_A, Qt.Key.Key_V):
+        QTest.keyClick(field, key, CTRL)
+    QTest.keyClick(field, Qt.Key.Key_Return)
+    assert field.property("invalid")
+    assert studio.document.map.names == ("Rain", "Café", "Prices")
