@@ -11,7 +11,7 @@ from ..errors import InvalidValueError, LimitError, UnknownNameError
 from ..monitor import UNWATCHED, Monitor
 from ..names import matching_name
 from .rows import (
-    LARGEST_VALUE,
+    LARGEST_DATUM,
 )
 
 MOST_CLASSES = 100
@@ -50,7 +50,7 @@ def number_column(data: Columns, name: str) -> Floats:
         raise InvalidValueError(
             f"The column “{name}” holds text where numbers are needed."
         ) from error
-    for row in np.flatnonzero(np.abs(numbers) > LARGEST_VALUE)[:1]:
+    for row in np.flatnonzero(np.abs(numbers) > LARGEST_DATUM)[:1]:
         raise InvalidValueError(
             f"Row {row + 1:,} of “{name}” holds {numbers[row]:g}, which is too large to use."
         )

@@ -11,7 +11,7 @@ from ..errors import InvalidValueError
 VALIDATION_SHARE = 0.2
 FEWEST_ROWS_TO_VALIDATE = 10
 # Sums of squares of larger values overflow.
-LARGEST_VALUE = 1e100
+LARGEST_DATUM = 1e100
 
 
 class TrainingRows(NamedTuple):
@@ -63,10 +63,10 @@ def split_rows(
 
 def check_usable(values: Floats, what: str) -> None:
     """Refuse (rows, columns) that hold NaN, infinity or a number too large to square."""
-    if values.size and not (values.min() >= -LARGEST_VALUE and values.max() <= LARGEST_VALUE):
-        row, column = np.argwhere(~(np.abs(values) <= LARGEST_VALUE))[0]
+    if values.size and not (values.min() >= -LARGEST_DATUM and values.max() <= LARGEST_DATUM):
+        row, column = np.argwhere(~(np.abs(values) <= LARGEST_DATUM))[0]
         raise InvalidValueError(
-            f"{what} must be numbers up to {LARGEST_VALUE:g} in size, with no NaN or inf, but "
+            f"{what} must be numbers up to {LARGEST_DATUM:g} in size, with no NaN or inf, but "
             f"row {row + 1:,}, column {column + 1} holds {values[row, column]}."
         )
 

@@ -11,7 +11,7 @@ from ...errors import InvalidValueError
 from ...limits import check_memory
 from ...monitor import UNWATCHED, Monitor
 from ..contract import Predictor
-from ..rows import LARGEST_VALUE
+from ..rows import LARGEST_DATUM
 from .bells import Bells
 from .layout import checked_layout, parameter_count, size_in_words
 from .network import CHUNK_VALUES, Network, design_of, pieces, saturating
@@ -63,7 +63,7 @@ class ANFISPredictor(Predictor, frozen=True):
     def _designs(self, X: Floats, values_per_row: int) -> Iterator[tuple[slice, Floats]]:
         origin, unit = self.input_scaling
         for rows in pieces(len(X), CHUNK_VALUES // 4 // max(values_per_row, len(unit))):
-            standardised = ((X[rows] - origin) / unit).clip(-LARGEST_VALUE, LARGEST_VALUE)
+            standardised = ((X[rows] - origin) / unit).clip(-LARGEST_DATUM, LARGEST_DATUM)
             yield rows, design_of(standardised)
 
     def predict(self, X: Floats, monitor: Monitor = UNWATCHED) -> Floats:
