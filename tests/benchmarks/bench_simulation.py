@@ -3,6 +3,7 @@
 import contextlib
 import io
 import warnings
+from functools import partial
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -46,7 +47,24 @@ def plain_loop_time(cognitive_map, starts, repeats=5):
     return min(best_time(lambda: loop(sparse), repeats), best_time(lambda: loop(dense), repeats))
 
 
+def bare_arithmetic_time(cognitive_map, starts):
+    """The loop's four operations in place, on half the runs: what two perfect cores would take."""
+    weights, half = csr_array(-cognitive_map.weights.T), starts[: len(starts) // 2]
+
+    def loop():
+        for rows in np.array_split(half, 1 + half.size // 100_000):
+            states = rows.T.copy()
+            for _ in range(20):
+                states = weights @ states
+                np.divide(1, np.add(np.exp(states, states), 1, states), states)
+
+    return best_time(loop, 15)
+
+
 def rows():
+    # Until it has freed a large block, glibc gives each of the plain loop's arrays back to the
+    # system, which makes that loop up to three times slower.
+    np.ones(4_000_000)
     dynamics = fs.Dynamics(max_steps=20, tolerance=0)
     small = random_map(20)
     ours = best_time(lambda: fs.simulate(small, dynamics), 200)
@@ -56,9 +74,11 @@ def rows():
     for size, runs, speedup in sizes:
         m, starts = random_map(size), np.random.default_rng(1).random((runs, size))
         fcmpy = fcmpy_time(m)
-        ours = best_time(lambda m=m, starts=starts: fs.simulate_many(m, dynamics, starts)) / runs
+        ours = best_time(partial(fs.simulate_many, m, dynamics, starts), 15) / runs
+        loop = plain_loop_time(m, starts) / runs
         yield Row(f"Batch, per run, {size:,} concepts: FCMpy", ours, fcmpy, speedup=speedup)
-        yield Row("The same: a NumPy loop", ours, plain_loop_time(m, starts) / runs, speedup=2)
+        yield Row("The same: a NumPy loop", ours, loop, speedup=2)
+        yield Row("… its arithmetic alone", bare_arithmetic_time(m, starts) / runs, loop)
     steep = fs.Dynamics(slope=3)
     run = fs.simulate(m, steep)
     judging = best_time(lambda: stable_runs(run.experiment, run.final[None], np.array([True])))

@@ -10,9 +10,9 @@ from ..arrays import Bools, Floats, float_array
 from ..errors import InvalidValueError
 from ..maps import DEFAULT_DYNAMICS, CognitiveMap, Dynamics, simulate_many
 from ..maps.stability import sum_gains
-from ..maps.threads import one_blas_thread
 from ..monitor import UNWATCHED, Monitor
 from ..phrases import count, listed
+from ..threads import one_blas_thread
 from .regression import bounded_minimum
 
 # A link may fade, but not so far that it loses its sign.

@@ -11,11 +11,11 @@ from ..arrays import Bools, Floats
 from ..errors import InvalidValueError
 from ..frames import name_list
 from ..maps import CognitiveMap, Concept, Dynamics, Scenario
-from ..maps.threads import one_blas_thread
 from ..monitor import UNWATCHED, Monitor
 from ..names import several
 from ..phrases import count, listed
 from ..settings import documents
+from ..threads import one_blas_thread
 from .back_testing import BackTest, tested
 from .bounds import LinkRules, drawn_links, link_bounds, prior_places
 from .calendar import Calendar

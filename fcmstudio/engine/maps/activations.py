@@ -15,7 +15,7 @@ _ONE = np.array(1.0)  # an array operand skips a conversion on every call
 
 class Activation(NamedTuple):
     label: str
-    #: Takes ``sign * z``, and the array to write the activation to.
+    #: Takes ``sign * z``, which it may overwrite, and the array to write the activation to.
     write: Callable[[Floats, Floats], object]
     #: The gradient of ``write``, which may overwrite its argument.
     gradient: Callable[[Floats], Floats]
@@ -32,9 +32,9 @@ class Activation(NamedTuple):
 
 
 def _sigmoid_of_negated(z: Floats, out: Floats) -> None:
-    np.exp(z, out)
-    np.add(out, _ONE, out)
-    np.divide(_ONE, out, out)
+    np.exp(z, z)
+    np.add(z, _ONE, z)
+    np.divide(_ONE, z, out)
 
 
 def _sigmoid_gradient(z: Floats) -> Floats:

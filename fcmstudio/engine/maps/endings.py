@@ -28,9 +28,9 @@ def _sizes(differences: Floats, measure: str) -> Floats:
     return np.sqrt(np.einsum("scr,scr->sr", differences, differences))  # type: ignore[no-any-return]
 
 
-def step_sizes(block: Floats, depth: int, measure: str) -> Floats:
+def step_sizes(block: Floats, depth: int, measure: str, room: Floats | None = None) -> Floats:
     """(new steps, runs): how much each step changed the last ``depth`` states."""
-    sizes = _sizes(block[1:] - block[:-1], measure)
+    sizes = _sizes(np.subtract(block[1:], block[:-1], room), measure)
     if depth == 1:
         return sizes
     return _sizes(sliding_window_view(sizes, depth, axis=0).swapaxes(1, 2).copy(), measure)
@@ -44,7 +44,7 @@ def _directions(size: int, measure: str) -> Floats:
     return rows / lengths  # type: ignore[no-any-return]
 
 
-def may_end(block: Floats, depth: int, watch: "CycleWatch | None", dynamics: Dynamics) -> bool:
+def may_end(block: Floats, depth: int, watch: "CycleWatch", dynamics: Dynamics) -> bool:
     """Whether any run may have ended. This costs a fifth of judging them."""
     directions = _directions(block.shape[1], dynamics.stop_on)
 
@@ -55,8 +55,6 @@ def may_end(block: Floats, depth: int, watch: "CycleWatch | None", dynamics: Dyn
     changes = step_sizes(shadows, depth, "largest")
     if not 2 * dynamics.tolerance <= changes.min() <= changes.max() < DIVERGENT_CHANGE**0.25:
         return True
-    if watch is None:
-        return False
     distances = _sizes(shadows[depth:] - projected(watch.anchor[-1:]), "largest")
     return bool((distances < _MARGIN * _NEAR_RETURN * changes).any())
 

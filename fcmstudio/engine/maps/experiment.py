@@ -19,10 +19,10 @@ from .stepper import Conditions
 #: For each concept, the level that it is held at from each given step on; None releases it.
 Schedule = Mapping[str, Mapping[int, float | None]]
 
-# Runs are stepped in chunks of about this many values, so that a step stays in the cache
-# and threads seldom wait for the interpreter.
-_CHUNK_VALUES = 100_000
-_WORTH_TWO_THREADS = 30_000
+# Runs are stepped in chunks of about this many values. With fewer, threads keep waiting for
+# each other to hand over the interpreter, which costs more than leaving the cache does.
+_CHUNK_VALUES = 150_000
+_WORTH_TWO_THREADS = 60_000
 _FEWEST_IN_CHUNK = 64
 
 

@@ -4,11 +4,14 @@ Cycles are found by comparing each state with an earlier one, the anchor, which 
 growing intervals. So memory does not grow with the number of steps.
 """
 
+import math
+from collections import deque
 from collections.abc import Callable, Mapping
 
 import numpy as np
 
 from ..arrays import Bools, Floats
+from ..threads import MOST_THREADS
 from .dynamics import DEFAULT_TOLERANCE, Dynamics
 from .endings import DIVERGENT_CHANGE, CycleWatch, Span, may_end, step_sizes
 from .results import CYCLE, DIVERGED, FIXED_POINT, UNSETTLED, Batch, swing_steps
@@ -18,8 +21,11 @@ _FIRST_ANCHOR = 32
 #: The last anchor lies this many steps before the limit.
 _CLOSING_STEPS = 32
 _BLOCK_VALUES = 65_536
-#: Blocks with more values a step than this are first looked at through a few projections.
+#: With more values a step than this, cycles are first looked for in a few projections.
 _WORTH_SCREENING = 4_000
+#: Buffers are used again, since fresh pages from the system cost as much as a batch's arithmetic.
+_spare_memory: deque[Floats] = deque(maxlen=MOST_THREADS)
+_MOST_SPARE_VALUES = 2_000_000
 
 
 # Overflow is expected: it saturates a sigmoid, or ends a linear run as diverged.
@@ -38,14 +44,19 @@ def run_together(
     ``on_block`` gets the step count and the new states (steps, concepts, runs still going), which
     the next block overwrites.
     """
-    (depth, size, _), blocks = first.shape, _Blocks(stepper, first, on_block)
-    conditions = phases[0]
+    blocks, conditions = _Blocks(stepper, first, on_block), phases[0]
     for change, following in phases.items():
         while blocks.step < change - 1:
             blocks.advance(change - 1, conditions)
         conditions = following
+    _run_to_ends(blocks, dynamics, conditions, out)
+    if len(blocks.memory) <= _MOST_SPARE_VALUES:
+        _spare_memory.append(blocks.memory)
 
-    runs, last_step = np.arange(first.shape[2]), dynamics.max_steps
+
+def _run_to_ends(blocks: "_Blocks", dynamics: Dynamics, conditions: Conditions, out: Batch) -> None:
+    depth, size, count = blocks.latest.shape
+    runs, last_step = np.arange(count), dynamics.max_steps
     swing_length = swing_steps(last_step - blocks.step)
     closing = last_step - min(_CLOSING_STEPS, swing_length)
     tolerance = dynamics.tolerance or DEFAULT_TOLERANCE
@@ -69,9 +80,9 @@ def run_together(
         if not (dynamics.tolerance or watch or may_diverge):
             continue
 
-        if screened and not may_end(block, depth, watch, dynamics):
+        if watch and screened and not may_end(block, depth, watch, dynamics):
             continue
-        changes = step_sizes(block, depth, dynamics.stop_on)
+        changes = step_sizes(block, depth, dynamics.stop_on, blocks.room[: len(block) - 1])
         still = changes < tolerance
         returned = watch.returns(block, step, changes, dynamics.stop_on) if watch else None
         if dynamics.tolerance:
@@ -120,17 +131,24 @@ class _Blocks:
         self, stepper: Stepper, first: Floats, on_block: Callable[[int, Floats], None]
     ) -> None:
         self._stepper, self._on_block = stepper, on_block
+        try:
+            self.memory = _spare_memory.pop()
+        except IndexError:
+            self.memory = np.empty(0)
         self._begin_with(first)
         self.step = 0
 
     def _begin_with(self, states: Floats) -> None:
         self.latest = states
         length = max(len(states), min(16, max(4, _BLOCK_VALUES // max(states.size, 1))))
-        self._buffer = np.empty((len(states) + length, *states.shape[1:]))
+        shape = 2, len(states) + length, *states.shape[1:]
+        if len(self.memory) < (values := math.prod(shape)):
+            self.memory = np.empty(values)
+        self._buffer, self.room = self.memory[:values].reshape(shape)
 
     def advance(self, at_most_to: int, conditions: Conditions) -> Floats:
         depth = self._stepper.depth
-        block = self._buffer[: depth + at_most_to - self.step]
+        block: Floats = self._buffer[: depth + at_most_to - self.step]
         block[:depth] = self.latest
         self._stepper.advance(block, conditions)
         self.latest, self.step = block[-depth:], self.step + len(block) - depth

@@ -11,13 +11,13 @@ from ..arrays import Floats, finite_array
 from ..errors import InvalidValueError
 from ..frames import columns_by_name
 from ..monitor import UNWATCHED, Monitor
+from ..threads import for_each_chunk, one_blas_thread
 from .cognitive_map import CognitiveMap
 from .dynamics import DEFAULT_DYNAMICS, Dynamics
 from .experiment import Experiment, Schedule, held_concepts, hold_levels, intervention_rows
 from .kernel import run_together
 from .results import OUTCOMES, Batch, Run
 from .stepper import Stepper
-from .threads import for_each_chunk, one_blas_thread
 
 __all__ = [
     "held_concepts",

@@ -11,12 +11,12 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Bools, Floats, Ints
 from ..monitor import UNWATCHED, Monitor
+from ..threads import for_each_chunk
 from .activations import ACTIVATIONS
 from .cognitive_map import CognitiveMap
 from .dynamics import Dynamics
 from .experiment import Experiment
 from .stepper import Conditions, Stepper
-from .threads import for_each_chunk
 
 _BOUND_STEPS = 40
 _BLOCK = 8

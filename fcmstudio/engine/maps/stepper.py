@@ -96,6 +96,7 @@ class Stepper:
             if constant is not None:
                 z += constant
             activate(z, following)
+            del z  # so the next product gets this memory, which is in the cache
             if pull is not None:
                 following *= dynamics.phi
                 following += pull

@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fcmstudio as fs
-from fcmstudio.engine.maps import Link, UnitScale, WeightRange, threads
+from fcmstudio.engine import threads
+from fcmstudio.engine.maps import Link, UnitScale, WeightRange
 from fcmstudio.engine.maps.stability import sum_gains
 
 from .test_simulation import make, random_map

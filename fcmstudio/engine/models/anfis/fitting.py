@@ -1,15 +1,12 @@
 """From training rows to a trained ANFIS, and what that will cost."""
 
-from functools import cache
-from typing import Any
-
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from ...arrays import Floats
 from ...limits import check_memory
 from ...monitor import UNWATCHED, Monitor
 from ...phrases import count
+from ...threads import one_blas_thread
 from ..contract import Cost, Fit
 from ..rows import TrainingRows
 from ..swarm import swarm_bytes
@@ -30,11 +27,6 @@ from .training import Training
 _MANY_FOR_A_SWARM = 300
 
 
-@cache
-def _libraries() -> Any:
-    return ThreadpoolController()
-
-
 def fit_anfis(rows: TrainingRows, settings: ANFISSettings, monitor: Monitor) -> Fit:
     return fit_with_history(rows, settings, monitor)[0]
 
@@ -43,7 +35,7 @@ def fit_with_history(
     rows: TrainingRows, settings: ANFISSettings, monitor: Monitor
 ) -> tuple[Fit, TrainingHistory]:
     # Our matrices are small, and the result must not depend on the number of threads.
-    with _libraries().limit(limits=1, user_api="blas"):
+    with one_blas_thread():
         monitor.progress(0, "Placing the membership functions")
         job, target_scaling = _prepared(settings, rows, monitor)
         if settings.solver == "pso":
@@ -75,7 +67,7 @@ def refitted(
     """The model with its consequents solved anew, after its membership functions were moved."""
     data = scaled(rows, monitor, model.input_scaling)[0]
     sloped = np.flatnonzero(np.ptp(model.consequents[..., 1:], axis=1).any(axis=0)).tolist()
-    with _libraries().limit(limits=1, user_api="blas"):
+    with one_blas_thread():
         plane = ConsequentSolver(Basis(len(model.n_mf)), data, monitor.check).plane()
         basis = rule_basis(model.rule_base, model.bells, sloped, data)
         solver = ConsequentSolver(basis, data, monitor.check, anchors(data, plane, model.doubt))
