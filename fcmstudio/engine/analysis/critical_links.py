@@ -43,8 +43,8 @@ class WorstCase:
 
 def _correlations(drawn: Uncertainty, place: int, monitor: Monitor) -> tuple[Ints, Floats]:
     """The uncertain links that lead to a concept, by their bearing on its change."""
-    if place in drawn._bearings:
-        return drawn._bearings[place]
+    if place in drawn._correlations:
+        return drawn._correlations[place]
     weights, changes = drawn.weights, drawn.changes[:, place]
     _, targets, usual = weights.map.link_arrays
     causes = causes_of(weights.map, drawn.nominal.dynamics, [place], any_weights=True)
@@ -62,7 +62,7 @@ def _correlations(drawn: Uncertainty, place: int, monitor: Monitor) -> tuple[Int
     mean, square, product = moments[:, links] / known.sum()
     correlations = np.clip(product / np.sqrt(np.maximum(square - mean**2, 1e-24)), -1, 1)
     order = np.argsort(-np.abs(correlations), kind="stable")
-    return drawn._bearings.setdefault(place, (links[order], correlations[order]))
+    return drawn._correlations.setdefault(place, (links[order], correlations[order]))
 
 
 def link_importance(

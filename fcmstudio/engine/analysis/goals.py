@@ -12,7 +12,7 @@ from ..maps import DEFAULT_DYNAMICS, CognitiveMap, Dynamics, Scenario, simulate_
 from ..maps.simulation import hold_levels
 from ..monitor import UNWATCHED, Monitor
 from ..names import several
-from .levels import concept_range, sharpened
+from .levels import concept_range, with_tolerance
 from .reach import causes_of
 from .scenarios import ScenarioResult, run_from, run_scenario, settle
 from .settings import Sampling
@@ -167,7 +167,7 @@ class _GoalSearch:
     monitor: Monitor
 
     def __post_init__(self) -> None:
-        self._sharp = sharpened(self.dynamics, _SEARCH_TOLERANCE)
+        self._precise = with_tolerance(self.dynamics, _SEARCH_TOLERANCE)
         self._aimed = np.flatnonzero(~np.isnan(self.wanted))
         self._share = 0.0
 
@@ -197,7 +197,7 @@ class _GoalSearch:
         states, origin = runs.equilibria.copy(), self.map.initial[None]
         if (kept := runs.stable).any():
             states[kept] = simulate_many(
-                self.map, self._sharp, states[kept], hold=hold[kept], origin=origin, monitor=part
+                self.map, self._precise, states[kept], hold=hold[kept], origin=origin, monitor=part
             ).finals
         return np.nan_to_num((states - self.wanted)[:, self._aimed], nan=_UNSETTLED_MISS)
 

@@ -38,7 +38,7 @@ def off_scale(cognitive_map: CognitiveMap, dynamics: Dynamics, scenario: Scenari
     return list(dict.fromkeys(n for n, x in levels if not low - 1e-12 <= x <= high + 1e-12))
 
 
-def sharpened(dynamics: Dynamics, tolerance: float) -> Dynamics:
+def with_tolerance(dynamics: Dynamics, tolerance: float) -> Dynamics:
     """The same model run to at least this tolerance, with the extra steps that takes."""
     if dynamics.tolerance <= tolerance:
         return dynamics

@@ -97,7 +97,7 @@ class Structure:
         if name not in SLOW_METRICS:
             return np.asarray(getattr(self, name))
         if name not in self._slow:
-            from . import centrality  # networkx is slow to import
+            from . import centrality  # SciPy is slow to import
 
             self._slow[name] = getattr(centrality, name)(self.map, monitor=monitor)
         return self._slow[name]

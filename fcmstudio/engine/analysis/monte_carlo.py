@@ -40,7 +40,9 @@ class Uncertainty:
     weights: WeightDistribution
     seed: int
     #: By concept: its links and their correlations, which take all the draws to find.
-    _bearings: dict[int, tuple[Ints, Floats]] = field(default_factory=dict, init=False, repr=False)
+    _correlations: dict[int, tuple[Ints, Floats]] = field(
+        default_factory=dict, init=False, repr=False
+    )
 
     @property
     def samples(self) -> int:

@@ -92,12 +92,12 @@ class PolicyProblem:
         return scores_of(changes[..., : len(self.wanted)], self.wanted)
 
     def harm(self, changes: Floats) -> Floats:
-        """How far the protected concepts move the wrong way, beyond the runs' own dust."""
-        dust = min(self.dynamics.tolerance or DEFAULT_TOLERANCE, DEFAULT_TOLERANCE)
+        """How far the protected concepts move the wrong way, beyond the runs' tolerance."""
+        tolerance = min(self.dynamics.tolerance or DEFAULT_TOLERANCE, DEFAULT_TOLERANCE)
         against = -changes[..., len(self.wanted) :] * self.protected
-        return np.asarray(np.where(against > dust, against, 0).sum(axis=-1))
+        return np.asarray(np.where(against > tolerance, against, 0).sum(axis=-1))
 
-    def without_dust(self, packages: Ints, scores: Floats) -> Floats:
+    def tie_equivalents(self, packages: Ints, scores: Floats) -> Floats:
         """Packages that differ only in levers with no path to a target get the same score.
 
         Their runs may stop at different steps, which would otherwise put a useless lever first.
@@ -150,7 +150,7 @@ def runs_by_size(
 
 
 def _promising(problem: PolicyProblem, tried: PackageRuns, width: int) -> Ints:
-    """The best by four lights, since one more lever may undo a harm or use up the budget."""
+    """The best by four criteria, since one more lever may undo a harm or use up the budget."""
     scores = np.nan_to_num(problem.scores(tried.changes), nan=-1e100)
     harm, value = problem.harm(tried.changes), scores / (problem.cost_of(tried.packages) + 1e-9)
     orders = (-scores,), (-scores, harm), (-value,), (-value, harm)

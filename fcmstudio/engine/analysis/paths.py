@@ -18,7 +18,7 @@ from ..errors import InvalidValueError
 from ..maps import DEFAULT_DYNAMICS, CognitiveMap, Dynamics, LinkKey
 from ..maps.activations import ACTIVATIONS
 from ..maps.simulation import held_concepts
-from ..maps.stability import sum_gains
+from ..maps.stability import cause_gains
 from ..monitor import UNWATCHED, Monitor
 from .ranked import Ranked
 from .scenarios import settle
@@ -124,11 +124,7 @@ def _gains(cognitive_map: CognitiveMap, dynamics: Dynamics, monitor: Monitor) ->
     before = settle(cognitive_map, dynamics, monitor=monitor.part(0, 0))
     if not before.settled or math.isinf(ACTIVATIONS[dynamics.activation].steepness):
         return weights * ~held_concepts(cognitive_map, dynamics)[targets]
-    gains = sum_gains(cognitive_map, dynamics, before.state)
-    gains *= 2 if dynamics.rule == "rescale" else 1
-    if dynamics.has_memory:  # a concept then amplifies what it receives
-        gains /= np.maximum(1 - gains, 1e-9)
-    return np.clip(weights * gains[targets], -1, 1)
+    return np.clip(weights * cause_gains(cognitive_map, dynamics, before.state)[targets], -1, 1)
 
 
 def strongest_paths(
@@ -164,7 +160,7 @@ def strongest_paths(
     return _PathSearch(cognitive_map, most, monitor).routes([(*ends, 0.0)], "path")
 
 
-class _Spent(Exception):
+class _BudgetExhausted(Exception):
     pass
 
 
@@ -199,7 +195,7 @@ class _PathSearch:
                     full = len(self._best) > self._most
                     (heapq.heappushpop if full else heapq.heappush)(self._best, (-cost, path))
                 self._remove(source)  # every loop through it has been seen
-        except _Spent:
+        except _BudgetExhausted:
             cut = f"The search reached its limit, so there may be more {noun}s, and stronger ones."
         if not cut and len(self._best) > self._most:
             cut = f"There are more; the list is cut at the strongest {self._most:,}."
@@ -207,7 +203,7 @@ class _PathSearch:
         return CausalPaths(tuple(self._route(path) for _, path in order), cut)
 
     @property
-    def _dearest(self) -> float:
+    def _cost_limit(self) -> float:
         """What a route must cost less than to make the list. Rounding must not reopen a tie."""
         return -self._best[0][0] - 1e-12 if len(self._best) > self._most else math.inf
 
@@ -218,7 +214,7 @@ class _PathSearch:
         # Entries are the least possible whole cost, the cost so far negated (so that ties go to
         # the route nearest its end), and the route.
         frontier: list[tuple[float, float, tuple[int, ...]]] = [(onward, -onward, (source,))]
-        while frontier and frontier[0][0] < (dearest := self._dearest):
+        while frontier and frontier[0][0] < (limit := self._cost_limit):
             _, negated, path = heapq.heappop(frontier)
             if path[-1] == target and len(path) > 1:
                 yield -negated, path
@@ -227,20 +223,20 @@ class _PathSearch:
             self._spend(len(effects) * (2 + len(path) // 16))
             for effect, step in effects.items():
                 least = step - negated + remaining.get(effect, math.inf)
-                if least < dearest and (effect == target or effect not in path):
+                if least < limit and (effect == target or effect not in path):
                     heapq.heappush(frontier, (round(least, 12), negated - step, (*path, effect)))
 
     def costs_to(self, target: int) -> dict[int, float]:
         """Dijkstra's search backwards, only as far as a route could still make the list."""
         costs: dict[int, float] = {}
-        frontier, dearest = [(0.0, target)], self._dearest
+        frontier, limit = [(0.0, target)], self._cost_limit
         while frontier:
             cost, concept = heapq.heappop(frontier)
             if concept not in costs:
                 costs[concept] = cost
                 self._spend(len(self._causes[concept]))
                 for cause, step in self._causes[concept].items():
-                    if cause not in costs and cost + step < dearest:
+                    if cause not in costs and cost + step < limit:
                         heapq.heappush(frontier, (cost + step, cause))
         return costs
 
@@ -257,7 +253,7 @@ class _PathSearch:
             self._next_check += _CHECK_EVERY
             self._monitor.progress(min(1, self._spent / _BUDGET))
             if self._spent > _BUDGET or self._monitor.stopping:
-                raise _Spent
+                raise _BudgetExhausted
 
     def _route(self, path: tuple[int, ...]) -> CausalPath:
         ids, names = self._map.ids, self._map.names

@@ -127,7 +127,7 @@ class PolicySearch:
         if not (many := len(packages)):
             return self
         generator, counts = np.random.default_rng(sampling.seed), np.zeros((many, 2))
-        dust = problem.dynamics.tolerance * 1e-3
+        tolerance = problem.dynamics.tolerance * 1e-3
         for part in monitor.chunks(sampling.samples, 4 * weights.chunk // many):
             quiet = monitor.part(part.start / draws, part.start / draws)
             drawn = weights.draw(generator, part.stop - part.start)
@@ -141,7 +141,7 @@ class PolicySearch:
             scores = problem.scores(changes)
             fit = (problem.harm(changes) == 0) & ~np.isnan(scores)
             scores = np.where(fit, scores, -np.inf)
-            best = scores >= scores.max(axis=1, keepdims=True) - dust
+            best = scores >= scores.max(axis=1, keepdims=True) - tolerance
             costs = np.where(best, self.costs[:many], np.inf)[fit.any(axis=1)]
             winners = costs == costs.min(axis=1, keepdims=True)
             counts[:, 0] += (winners / winners.sum(axis=1, keepdims=True)).sum(axis=0)
@@ -236,7 +236,7 @@ def search_policies(
     settled, harmful = ~np.isnan(changes[:, 0]), problem.harm(changes) > 0
     packages, changes = packages[settled & ~harmful], changes[settled & ~harmful]
     scores = (
-        problem.without_dust(packages, problem.scores(changes)) if len(packages) else np.empty(0)
+        problem.tie_equivalents(packages, problem.scores(changes)) if len(packages) else np.empty(0)
     )
     prices = problem.cost_of(packages).round(10)
     order = np.lexsort((prices, -scores))

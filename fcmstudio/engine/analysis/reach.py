@@ -1,7 +1,7 @@
 """Which concepts can affect which.
 
 Two runs may stop at different steps, so a concept that nothing touched can differ between them by
-the tolerance. The analyses use the links to tell such dust from an effect.
+the tolerance. The analyses use the links to tell such a residue from an effect.
 """
 
 import numpy as np

@@ -12,7 +12,7 @@ from ..maps.dynamics import DEFAULT_TOLERANCE
 from ..maps.results import OUTCOMES
 from ..maps.simulation import held_concepts
 from ..monitor import UNWATCHED, Monitor
-from .levels import sharpened
+from .levels import with_tolerance
 from .ranked import Ranked
 from .reach import causes_of
 from .scenarios import Ending, run_from, settle
@@ -175,7 +175,7 @@ class _Perturbation:
         self.steps = SensitivitySettings(step).step * np.array([1, -1])
         self.causes = causes_of(cognitive_map, dynamics, [self.target])
         # The effects are small, so a preset's coarse tolerance would decide their order.
-        self.dynamics = sharpened(dynamics, DEFAULT_TOLERANCE)
+        self.dynamics = with_tolerance(dynamics, DEFAULT_TOLERANCE)
         self.before = settle(cognitive_map, dynamics, monitor=monitor.part(0, 0))
         if self.before.settled and self.dynamics != dynamics:
             self.before = settle(cognitive_map, self.dynamics, monitor=monitor.part(0, 0))

@@ -32,7 +32,7 @@ class Opinions(NamedTuple):
     """Several people's weights, (people, links) with NaN for none, and how much each counts."""
 
     weights: Floats
-    say: Floats
+    credibility: Floats
 
     @classmethod
     def checked(
@@ -47,15 +47,15 @@ class Opinions(NamedTuple):
         given = finite_array(given, what, (None, len(sources)), gaps=True)
         if (np.abs(given) > 1).any():
             raise InvalidValueError(f"{what} must be from -1 to 1.")
-        say = np.ones(len(given)) if credibility is None else credibility
-        say = finite_array(say, "Credibility", (len(given),))
-        if (say < 0).any():
+        credibilities = np.ones(len(given)) if credibility is None else credibility
+        credibilities = finite_array(credibilities, "Credibility", (len(given),))
+        if (credibilities < 0).any():
             raise InvalidValueError("Credibility cannot be negative.")
-        return cls(given, say)
+        return cls(given, credibilities)
 
     @property
     def chances(self) -> Floats:
-        return np.asarray(~np.isnan(self.weights) * self.say[:, None], dtype=float)
+        return np.asarray(~np.isnan(self.weights) * self.credibility[:, None], dtype=float)
 
 
 def with_ranges(links: Iterable[Link], low: Floats, high: Floats) -> tuple[Link, ...]:
@@ -66,8 +66,8 @@ def with_ranges(links: Iterable[Link], low: Floats, high: Floats) -> tuple[Link,
     )
 
 
-class _Ballot:
-    """Picks one person's weight for each of some links, in proportion to their say."""
+class _OpinionSampler:
+    """Picks one person's weight for each of some links, in proportion to their credibility."""
 
     def __init__(self, opinions: Opinions, chosen: Bools) -> None:
         self.links = np.flatnonzero(chosen)
@@ -107,7 +107,7 @@ class WeightDistribution:
         #: The least and greatest weight of each link; for a learned one, its interval.
         self._from, self._to = np.reshape([each[1:] for each in own], (-1, 2)).T
         self.low, self.high = np.clip([self._from, self._to], -1, 1)
-        self._ballots: list[_Ballot] = []
+        self._samplers: list[_OpinionSampler] = []
         panels = {"best": ["experts", "participants"], "experts": ["experts"], "spread": []}[source]
         unclaimed = np.ones(len(own), dtype=bool)
         for name, opinions in zip(panels, (experts, participants), strict=False):
@@ -115,9 +115,9 @@ class WeightDistribution:
                 # One voice says nothing of how far people differ.
                 chosen = unclaimed & ((opinions.chances > 0).sum(axis=0) > (source == "best"))
                 if chosen.any():
-                    self._ballots.append(ballot := _Ballot(opinions, chosen))
+                    self._samplers.append(sampler := _OpinionSampler(opinions, chosen))
                     self.sources[chosen], unclaimed[chosen] = name, False
-                    self.low[chosen], self.high[chosen] = ballot.ends
+                    self.low[chosen], self.high[chosen] = sampler.ends
         self._learned = np.flatnonzero(self.sources == "learned")
         ranged = np.flatnonzero((self.sources == "range") & (self.low < self.high))
         peaked = [at for at in ranged if (span := self.map.links[at].range) and span.triangular]
@@ -156,8 +156,8 @@ class WeightDistribution:
             out = ndtri(uniform[:, at].clip(1e-12)) / _INTERVAL_ENDS
             below, above = self._sides(at)
             drawn[:, at] = self.map.link_arrays.weights[at] + out * np.where(out < 0, below, above)
-        for ballot in self._ballots:
-            drawn[:, ballot.links] = ballot.pick(uniform[:, ballot.links])
+        for sampler in self._samplers:
+            drawn[:, sampler.links] = sampler.pick(uniform[:, sampler.links])
         return np.asarray(np.clip(drawn, -1, 1, out=drawn))
 
     def redraw(self, seed: int, draws: int) -> Iterator[tuple[slice, Floats]]:

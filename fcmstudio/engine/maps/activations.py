@@ -8,8 +8,8 @@ import numpy as np
 
 from ..arrays import Floats
 
-# Causes that cancel (0.1 + 0.2 - 0.3) leave rounding dust, which must not flip a step function.
-_DUST = 1e-12
+# Causes that cancel (0.1 + 0.2 - 0.3) leave a rounding error, which must not flip a step function.
+_ROUNDING = 1e-12
 _ONE = np.array(1.0)  # an array operand skips a conversion on every call
 
 
@@ -58,11 +58,11 @@ def _triangular_gradient(z: Floats) -> Floats:
 
 
 def _bivalent(z: Floats, out: Floats) -> None:
-    np.greater(z, _DUST, out)
+    np.greater(z, _ROUNDING, out)
 
 
 def _trivalent(z: Floats, out: Floats) -> None:
-    np.subtract(z > _DUST, z < -_DUST, out=out, dtype=float)
+    np.subtract(z > _ROUNDING, z < -_ROUNDING, out=out, dtype=float)
 
 
 ACTIVATIONS = {

@@ -3,8 +3,9 @@
 import copy
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import islice
 from typing import Any, NamedTuple
 
 import msgspec
@@ -76,6 +77,14 @@ class CognitiveMap(Record, frozen=True, dict=True):
     text_notes: tuple[TextNote, ...] = ()
 
     def __post_init__(self) -> None:
+        for parts, kind in ((self.concepts, Concept), (self.links, Link)):
+            if not isinstance(parts, Collection) or not all(
+                isinstance(each, kind) for each in islice(parts, 1)
+            ):
+                raise InvalidValueError(
+                    "A map is made of Concept and Link objects. For names and a matrix of "
+                    "weights, use CognitiveMap.from_matrix."
+                )
         limits.CONCEPTS.check(len(self.concepts), "The map")
         limits.LINKS.check(len(self.links), "The map")
         groups = dict.fromkeys([*self.groups, *(concept.group for concept in self.concepts)])

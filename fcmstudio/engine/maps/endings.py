@@ -51,11 +51,11 @@ def may_end(block: Floats, depth: int, watch: "CycleWatch", dynamics: Dynamics) 
     def projected(states: Floats) -> Floats:
         return np.stack([each @ states for each in directions], 1)  # quicker than one product
 
-    shadows = projected(block)
-    changes = step_sizes(shadows, depth, "largest")
+    projections = projected(block)
+    changes = step_sizes(projections, depth, "largest")
     if not 2 * dynamics.tolerance <= changes.min() <= changes.max() < DIVERGENT_CHANGE**0.25:
         return True
-    distances = _sizes(shadows[depth:] - projected(watch.anchor[-1:]), "largest")
+    distances = _sizes(projections[depth:] - projected(watch.anchor[-1:]), "largest")
     return bool((distances < _MARGIN * _NEAR_RETURN * changes).any())
 
 

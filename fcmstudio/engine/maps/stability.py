@@ -139,3 +139,10 @@ def sum_gains(cognitive_map: CognitiveMap, dynamics: Dynamics, state: ArrayLike)
         gradients = Stepper(cognitive_map, dynamics, 1).gradients(start[-1], phases[0])[:, 0]
     signed = ACTIVATIONS[dynamics.activation].sign * cognitive_map.slopes(dynamics.slope)
     return gradients * signed / (2 if dynamics.rule == "rescale" else 1)
+
+
+def cause_gains(cognitive_map: CognitiveMap, dynamics: Dynamics, state: ArrayLike) -> Floats:
+    """At a resting state, each concept's lasting change for a small one in a cause of weight 1."""
+    gains = sum_gains(cognitive_map, dynamics, state) * (2 if dynamics.rule == "rescale" else 1)
+    # A concept that remembers its level amplifies what it receives.
+    return gains / np.maximum(1 - gains, 1e-9) if dynamics.has_memory else gains

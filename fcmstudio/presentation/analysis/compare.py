@@ -25,7 +25,8 @@ from .ranges import ranges_pieces
 from .small_changes import SHARE_AXIS, small_changes_note, wanted_leverage
 
 _ARROWS = {1: " ↑", -1: " ↓", 0: ""}
-_MOST_IN_BARS = 8
+#: With more scenarios, or more bars in all, the heat map is easier to read.
+_MOST_IN_BARS, _MOST_BARS = 8, 30
 
 
 def saved_comparison(
@@ -49,10 +50,6 @@ def comparison_content(
     order = np.argsort(compared.ranks, kind="stable").tolist()
     results = [compared.results[place] for place in order]
     names = [each.scenario.name for each in results]
-    labels = [
-        name if result.settled else f"{name} ({UNSETTLED_WORDS[result.outcome]})"
-        for name, result in zip(names, results, strict=True)
-    ]
     changes, places = compared.changes[order], list(map(entry.map.index, compared.targets))
     units = AxisUnits.of(entry.map, places)
     whole = np.reshape([each.change for each in results], (len(results), len(entry.map.ids)))
@@ -68,40 +65,26 @@ def comparison_content(
     if results and not results[0].before.settled:
         note = baseline_note(results[0].before)
 
-    targets = Axis(
-        categories=[
-            name + _ARROWS[way]
-            for name, way in zip(compared.targets, compared.wanted.tolist(), strict=True)
-        ],
-        keys=[entry.map.id_of(name) for name in compared.targets],
-    )
-    colours = {each.name: place for place, each in enumerate(entry.scenarios)}
     known = np.isfinite(changes).any()
-    bars = Chart(
+    blank = Chart(
         "Scenarios compared",
         Axis(SHARE_AXIS if leverage else units.change_axis),
-        targets,
-        [
-            Bars(row, name=text, colour=colours[name])
-            for row, text, name in zip(plotted, labels, names, strict=True)
-            if known
-        ],
+        _target_axis(entry, compared),
         note=note,
         empty="There is no change to compare." if results else "Tick some scenarios under Ranking.",
         data=saved.data,
     )
-    largest = float(np.nanmax(np.abs(plotted), initial=0)) or 1.0
-    cells = HeatMap(
-        plotted.T,
-        name="Share, %" if leverage else "Change",
-        low=-largest,
-        high=largest,
-        decimals=0 if leverage else decimals_to_compare(plotted) + 1,
-    )
-    heat = replace(bars, x=Axis(categories=labels, keys=names), marks=[cells] if known else [])
-    if len(names) > len(compared.targets):  # the shorter list goes across, where room is scarce
-        heat = replace(
-            heat, x=targets, y=heat.x, marks=[replace(cells, values=plotted)] if known else []
+    bars = heat = blank
+    if known:
+        scenarios = Axis(categories=list(map(_label, results)), keys=names)
+        colours = {each.name: place for place, each in enumerate(entry.scenarios)}
+        marks = [
+            Bars(row, name=_label(each), colour=colours[each.scenario.name])
+            for row, each in zip(plotted, results, strict=True)
+        ]
+        bars, heat = (
+            replace(blank, marks=marks),
+            _heat_map(blank, scenarios, plotted, bool(leverage)),
         )
     decimals = decimals_for(changes.ravel())
     by_scenario = [
@@ -109,7 +92,7 @@ def comparison_content(
     ]
     caption = "The scenarios' effects on the targets."
     caption += " An arrow shows the wanted direction." * bool(compared.wanted.any())
-    many = bool(known) and len(names) > _MOST_IN_BARS
+    many = too_many_for_bars(compared)
     scored = (
         "The scenarios compared. The score is the mean change of the targets in their wanted "
         "directions, and harms counts the targets moved the wrong way."
@@ -147,6 +130,40 @@ def comparison_content(
         pieces[0], _ = ranges_pieces(entry.map, bars.title, note, before, endings, places)
         message = f"{note}. Nothing is ranked; ranges are shown instead."
     return ResultContent(pieces, message, "warning", unsettled=unsettled)
+
+
+def too_many_for_bars(compared: analysis.ScenarioComparison) -> bool:
+    changes = compared.changes
+    crowded = len(changes) > _MOST_IN_BARS or changes.size > _MOST_BARS
+    return crowded and bool(np.isfinite(changes).any())
+
+
+def _label(result: analysis.ScenarioResult) -> str:
+    name = result.scenario.name
+    return name if result.settled else f"{name} ({UNSETTLED_WORDS[result.outcome]})"
+
+
+def _target_axis(entry: MapEntry, compared: analysis.ScenarioComparison) -> Axis:
+    wanted = zip(compared.targets, compared.wanted.tolist(), strict=True)
+    return Axis(
+        categories=[name + _ARROWS[way] for name, way in wanted],
+        keys=[entry.map.id_of(name) for name in compared.targets],
+    )
+
+
+def _heat_map(blank: Chart, scenarios: Axis, plotted: Floats, as_shares: bool) -> Chart:
+    """The shorter list goes across, where room is scarce."""
+    largest = float(np.nanmax(np.abs(plotted), initial=0)) or 1.0
+    cells = HeatMap(
+        plotted.T,
+        name="Share, %" if as_shares else "Change",
+        low=-largest,
+        high=largest,
+        decimals=0 if as_shares else decimals_to_compare(plotted) + (largest < 0.1),
+    )
+    if len(plotted) > plotted.shape[1]:
+        return replace(blank, x=blank.y, y=scenarios, marks=[replace(cells, values=plotted)])
+    return replace(blank, x=scenarios, marks=[cells])
 
 
 def _ranges(

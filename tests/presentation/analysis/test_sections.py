@@ -69,3 +69,14 @@ def test_no_scenario_is_called_first_if_all_do_harm():
     compared = fs.compare_scenarios(m, scenarios, {"B": 1})
     content = comparison_content(fs.MapEntry(m, scenarios=scenarios, analysis=choices), compared)
     assert content.message == "No scenario does better than doing nothing."
+
+
+def test_a_saturated_target_is_named_as_the_reason_for_a_small_change():
+    m = linked("ABC", AB=1, AC=0.1, BC=1, CB=0.1)
+    steep = fs.Dynamics(slope=5)
+    less = contents(m, analysis=CHOICES, dynamics=steep)["scenarios"][0]
+    level = fs.simulate(m, steep)["C"]
+    assert less["note"].body.text.endswith(
+        f"“C” is saturated at {level:.3f}, so it takes up only {5 * level * (1 - level):.1%} of a "
+        "change in its causes."
+    )

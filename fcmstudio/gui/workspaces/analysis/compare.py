@@ -4,7 +4,11 @@ from dataclasses import replace
 from functools import partial
 
 from ....engine import analysis
-from ....presentation.analysis.compare import comparison_content, saved_comparison
+from ....presentation.analysis.compare import (
+    comparison_content,
+    saved_comparison,
+    too_many_for_bars,
+)
 from ....presentation.analysis.scenario import scenario_overlay
 from ....project import MapEntry
 from ...core.context import AppContext
@@ -22,8 +26,10 @@ class CompareView(View):
         super().__init__(context)
         self._targets, self._shares = TargetEditor(self), SharesBox(self)
         self._leverage: analysis.Leverage | None = None
+        self._page_is_chosen = False
         self._results_by_name: dict[str, analysis.ScenarioResult] = {}
         bars, heat, table = Plot("compare_bars"), Plot("compare_heat"), DataTable("Ranking")
+        self._heat = heat
         bars.share_selection(self.selection)
         table.setObjectName("compare_table")
         table.picked.connect(self._light)
@@ -38,6 +44,10 @@ class CompareView(View):
                 "ranking": ("Ranking", table),
             },
         )
+        self.tabs.currentChanged.connect(self._keep_page)
+
+    def _keep_page(self) -> None:
+        self._page_is_chosen = True
 
     def show_entry(self, entry: MapEntry) -> None:
         self._targets.show_entry(entry)
@@ -60,6 +70,8 @@ class CompareView(View):
             advice = "To rank the scenarios, click a target and say which way is better."
             content = replace(content, message=advice)
         self.show_content(content)
+        if not self._page_is_chosen and too_many_for_bars(compared):
+            self.tabs.setCurrentWidget(self._heat)
         self._light(compared.ranking or list(self._results_by_name))
 
     def _light(self, names: list[str]) -> None:

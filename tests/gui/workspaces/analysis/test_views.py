@@ -252,3 +252,13 @@ def test_uncertainty_draws_from_the_experts_answers(context, analyse):
     assert "the experts' answers (1 link)" in words(view)
     choose(named(view, "source"), "Within a spread")
     assert "No effect’s interval crosses zero" in words(view)
+
+
+def test_compare_opens_on_the_heat_map_when_bars_would_be_too_many(context, analyse, lake):
+    for step in range(9):
+        lake = lake.with_scenario(fs.Scenario(f"Level {step}", hold={lake.map.names[0]: step / 9}))
+    view = analyse("compare", lake)
+    assert view.tabs.currentWidget() is named(view, "compare_heat")
+    open_page(view, "Bars")
+    click(named(view, "as_shares"))
+    assert view.tabs.currentWidget() is named(view, "compare_bars")
