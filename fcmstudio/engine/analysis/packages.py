@@ -109,6 +109,11 @@ class PolicyProblem:
         _, first, alike = np.unique(cores, axis=0, return_index=True, return_inverse=True)
         return scores[first][alike]
 
+    def all_levers_act(self, packages: Ints) -> Bools:
+        """Whether each lever of a package leads to a target or a protected concept."""
+        directed = np.r_[self.wanted, self.protected] != 0
+        return np.asarray(((self._touches @ directed)[packages] | (packages < 0)).all(axis=1))
+
     def scenario(self, package: Ints) -> Scenario:
         options = package[package >= 0]
         names = (self.map.names[place] for place in self.places[options])

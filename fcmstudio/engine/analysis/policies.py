@@ -3,7 +3,7 @@
 import math
 import numbers
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, overload
 
@@ -57,8 +57,8 @@ class PolicySearch:
     #: Whether every package within the limits was run.
     exhaustive: bool
     _kept: PackageRuns
-    #: (leaders, 2): the shares of draws that each wins, and in which it protects.
-    _shares: Floats
+    #: By rank, for the leaders: the shares of draws that each wins, and in which it protects.
+    _shares: Mapping[int, list[float]] = field(default_factory=dict)
     draws: int = 0
 
     def __repr__(self) -> str:
@@ -67,6 +67,12 @@ class PolicySearch:
     @property
     def ranked(self) -> Sequence[Package]:
         return _Packages(self)
+
+    @cached_property
+    def contenders(self) -> Ints:
+        """The places in ``ranked`` of the packages without a useless lever; or else of all."""
+        acting = replace(self.problem, drawn=True).all_levers_act(self._kept.packages)
+        return np.flatnonzero(acting | ~acting.any())
 
     @cached_property
     def front_ranks(self) -> Ints:
@@ -88,7 +94,7 @@ class PolicySearch:
             float(self.scores[rank]),
             float(self.costs[rank]),
             dict(zip((shown.names[place] for place in watched), changes, strict=True)),
-            *(self._shares[rank].tolist() if rank < len(self._shares) else [math.nan] * 2),
+            *self._shares.get(rank, [math.nan] * 2),
         )
 
     def under_uncertainty(
@@ -107,7 +113,7 @@ class PolicySearch:
         draws, seed
             How many sets of weights are drawn, and from which seed.
         leaders
-            How many of the best packages compete. A draw goes to the best that harms nothing
+            How many of the best ``contenders`` compete. A draw goes to the best that harms nothing
             protected in it. Equals go by cost, and then share it.
         weights
             What ``weight_distribution`` returns; by default the evidence that the map holds.
@@ -123,7 +129,7 @@ class PolicySearch:
         weights = weights or WeightDistribution(self.problem.map)
         weights.check_fits(self.problem.map)
         problem = replace(self.problem, map=weights.map, drawn=True)
-        packages = self._kept.packages[:leaders]
+        packages = self._kept.packages[ranks := self.contenders[:leaders]]
         if not (many := len(packages)):
             return self
         generator, counts = np.random.default_rng(sampling.seed), np.zeros((many, 2))
@@ -142,11 +148,12 @@ class PolicySearch:
             fit = (problem.harm(changes) == 0) & ~np.isnan(scores)
             scores = np.where(fit, scores, -np.inf)
             best = scores >= scores.max(axis=1, keepdims=True) - tolerance
-            costs = np.where(best, self.costs[:many], np.inf)[fit.any(axis=1)]
+            costs = np.where(best, self.costs[ranks], np.inf)[fit.any(axis=1)]
             winners = costs == costs.min(axis=1, keepdims=True)
             counts[:, 0] += (winners / winners.sum(axis=1, keepdims=True)).sum(axis=0)
             counts[:, 1] += fit.sum(axis=0)
-        return replace(self, _shares=counts / draws, draws=sampling.samples)
+        shares = dict(zip(ranks.tolist(), (counts / draws).tolist(), strict=True))
+        return replace(self, _shares=shares, draws=sampling.samples)
 
 
 class _Packages(Sequence[Package]):
@@ -250,7 +257,6 @@ def search_policies(
         harmful=int(harmful.sum()),
         exhaustive=all(whole for _, whole in sizes) and not monitor.stopping,
         _kept=PackageRuns(packages[order], changes[order]),
-        _shares=np.empty((0, 2)),
     )
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from ...engine import analysis
 from ...engine.analysis.policies import DRAWS, LEADERS
+from ...engine.arrays import Ints
 from ...engine.maps import CognitiveMap
 from ...engine.monitor import Monitor
 from ...engine.phrases import count, listed
@@ -72,9 +73,9 @@ def packages_content(found: analysis.PolicySearch) -> ResultContent:
         message = f"No package qualifies. {_coverage(found)}"
         return ResultContent((), message if found.tried else "No lever fits the budget.", "info")
     shown, front = found.problem.map, found.front_ranks.tolist()
-    ranks = sorted({*range(min(_LISTED, len(found.scores))), *front})
+    ranks = sorted({*found.contenders[:_LISTED].tolist(), *front})
     rows = {rank: found.package(rank) for rank in ranks}
-    table, best = _table(found, rows), rows[0]
+    table, best = _table(found, rows), rows[ranks[0]]
     message = f"Best: {_measures(shown, best)}."
     if best.score <= 0:
         message = "No package does better than doing nothing."
@@ -107,14 +108,21 @@ def _coverage(found: analysis.PolicySearch) -> str:
         said += f"; {count(found.harmful, 'harms', 'harm')} what is protected"
     if found.unsettled:
         said += f"; {found.unsettled:,} did not settle"
+    if padded := len(found.scores) - len(found.contenders):
+        said += f"; {padded:,} with a useless lever {'is' if padded == 1 else 'are'} not listed"
     return f"{said}."
+
+
+def _places(found: analysis.PolicySearch, ranks: list[int]) -> Ints:
+    """Among the packages that are listed. Equal scores share a place."""
+    return 1 + np.searchsorted(-found.scores[found.contenders], -found.scores[ranks])
 
 
 def _table(found: analysis.PolicySearch, rows: dict[int, analysis.Package]) -> ResultTable:
     shown, ranks, packages = found.problem.map, list(rows), list(rows.values())
     scores, costs = found.scores[ranks], found.costs[ranks]
     columns = [
-        Column("Rank", 1 + np.searchsorted(-found.scores, -scores), "Equal scores share a rank."),
+        Column("Rank", _places(found, ranks), "Equal scores share a rank."),
         Column("Measures", [_measures(shown, each) for each in packages]),
         Column(
             "Score",
@@ -173,7 +181,8 @@ def _cost_chart(
         Points(costs[others], scores[others], name="Other packages", colour="faint", size=5),
     ]
     for ranks, colour, size in ((list(rows), "faint", 5), (front.tolist(), "accent", 10)):
-        hints = [f"No. {rank + 1}: {_measures(shown, rows[rank])}" for rank in ranks]
+        placed = zip(_places(found, ranks), ranks, strict=True)
+        hints = [f"No. {place}: {_measures(shown, rows[rank])}" for place, rank in placed]
         marks.append(
             Points(costs[ranks], scores[ranks], colour=colour, size=size, hints=hints, keys=ranks)
         )
@@ -217,7 +226,8 @@ def _method(subject: MapInProject) -> str:
     return (
         f"Packages of up to {count(saved.limits.most, 'lever')}{budget} were scored by the mean "
         f"change of the targets, seeking {aims_in_words(aims(subject.entry))}"
-        f"{', while ' * bool(kept)}{kept}. {levers} The best {LEADERS} were run again with {DRAWS} "
+        f"{', while ' * bool(kept)}{kept}. {levers} The best {LEADERS} in which every lever leads "
+        f"to a target{' or a protected concept' * bool(kept)} were run again with {DRAWS} "
         "draws of the weights. Each draw went to the best that settled"
         f"{' and harmed nothing protected' * bool(kept)} in it."
     )

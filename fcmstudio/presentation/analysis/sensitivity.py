@@ -96,6 +96,19 @@ def _failure(row: Effect) -> str:
     return UNSETTLED_WORDS[row.outcome] if row.outcome and not row.settled else ""
 
 
+def _steps_in_words(entry: MapEntry, before: analysis.Ending, keys: Sequence[Any]) -> list[str]:
+    """Up and down. A level or a weight near the end of its range cannot take the whole step."""
+    shown, step = entry.map, entry.analysis.nudge.step
+    (low, high), values, places = (
+        ((-1, 1), shown.link_arrays.weights, shown.index_of_link)
+        if keys and isinstance(keys[0], tuple)
+        else (entry.dynamics.value_range, before.state, shown.index_of_id)
+    )
+    usual = values[[places[key] for key in keys]]
+    cut = (usual + step > high).any(), (usual - step < low).any()
+    return [f"{'up to ' if each else ''}{step:g}" for each in cut]
+
+
 def _tornado(
     entry: MapEntry,
     found: analysis.Sensitivity[Effect],
@@ -145,9 +158,10 @@ def _tornado(
         if unsettled
         else ""
     )
+    rise, fall = _steps_in_words(entry, before, keys[top])
     marks = [
-        Bars(up[top], name=f"Raised by {step:g}", colour=_RAISED, overlaid=True),
-        Bars(down[top], name=f"Lowered by {step:g}", colour=_LOWERED, overlaid=True),
+        Bars(up[top], name=f"Raised by {rise}", colour=_RAISED, overlaid=True),
+        Bars(down[top], name=f"Lowered by {fall}", colour=_LOWERED, overlaid=True),
     ]
     # Where both move the target the same way, one bar would hide the other.
     if (up[top] * down[top] > 0).any():

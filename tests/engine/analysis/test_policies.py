@@ -129,3 +129,12 @@ def test_equal_packages_share_their_wins_and_the_cheapest_take_them():
     idle = fs.CognitiveMap.from_matrix("ABC", [[0, 0.5, 0], [0, 0, 0], [0, 0, 0]])
     found = fs.search_policies(idle, {"A": [0], "B": [0]}, {"C": 1}).under_uncertainty(10)
     assert [row.wins for row in found.ranked] == [0.5, 0.5, 0]
+
+
+def test_packages_with_a_useless_lever_do_not_crowd_out_the_leaders():
+    m = linked("ABCXYZ", AC=0.5, BC=0.48, XZ=1, YZ=1)
+    levers = {name: [1] for name in "ABXY"}
+    found = search_policies(m, levers, {"C": 1}, costs={"A": 3, "B": 3}, budget=4)
+    assert [list(found.ranked[rank].levels) for rank in found.contenders] == [["A"], ["B"]]
+    wins = [row.wins for row in found.under_uncertainty(400, leaders=2).ranked]
+    assert 0.3 < wins[found.contenders[1]] < wins[0] and np.nansum(wins) == pytest.approx(1)

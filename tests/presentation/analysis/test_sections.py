@@ -80,3 +80,11 @@ def test_a_saturated_target_is_named_as_the_reason_for_a_small_change():
         f"“C” is saturated at {level:.3f}, so it takes up only {5 * level * (1 - level):.1%} of a "
         "change in its causes."
     )
+
+
+def test_the_tornado_says_when_a_step_is_cut_short():
+    found = contents(linked("ABC", AB=1, BC=0.5, CB=0.1), analysis=CHOICES)["sensitivity"]
+    assert [[bars.name for bars in each["chart"].body.marks] for each in found] == [
+        ["Raised by 0.1", "Lowered by 0.1"],
+        ["Raised by up to 0.1", "Lowered by 0.1"],
+    ]

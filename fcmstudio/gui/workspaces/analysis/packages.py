@@ -100,9 +100,13 @@ class PackagesView(View):
         for form in self._limits:
             form.show_settings(entry.analysis.limits)
         if not entry.analysis.levers:
+            has_drivers = analysis.structure(entry.map).drivers or entry.map.external.any()
             self.prompt(
                 "Tick the levers that you can set, and the targets to raise or lower.",
-                ("Use the drivers as levers", self._use_drivers),
+                (
+                    f"Use {'the drivers' if has_drivers else 'all causes'} as levers",
+                    self._use_drivers,
+                ),
             )
         elif not aims(entry):
             self.prompt(
@@ -115,7 +119,7 @@ class PackagesView(View):
 
     def _show_ranking(self, done: _Found) -> None:
         """The ranking comes first and the shares of wins after, so that it follows each tick."""
-        self._show(done, [0])
+        self._show(done, done[0].contenders[:1].tolist())
         project, entry = self.document.project, self.document.entry
 
         def rerun(entry: MapEntry, monitor: Monitor) -> _Found:

@@ -48,10 +48,13 @@ class RolesTable(DataTable):
         targets = saved.target_ids(shown)
         if set(self._order) != set(shown.ids):
             drivers = set(likely_levers(entry))
+            first = {each for each, way in targets.items() if way} | set(saved.protected)
+            if saved.levers and not first:  # choosing a target is the next step
+                first = set(targets)
             self._order = sorted(
                 shown.ids,
                 key=lambda each: (
-                    not (targets.get(each) or each in saved.protected),
+                    each not in first,
                     each not in saved.levers,
                     each not in drivers,
                     each not in targets,
