@@ -1,16 +1,22 @@
 """Every colour of the window, the canvas, the plots and exported figures."""
 
 import colorsys
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from pathlib import Path
 from string import Template
 from typing import cast
 
 import qtawesome
-from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QIcon, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QIcon,
+    QPalette,
+)
+from PySide6.QtWidgets import QApplication, QWidget
+from shiboken6 import isValid
 
 from ...assets import ASSETS
 from ...presentation.colours import Colour
@@ -24,6 +30,14 @@ _GREYS = ("#1a1a1a", "#8c8c8c", "#555555", "#b8b8b8")
 _GOLDEN_TURN = 0.381966
 #: In percent of the system's size.
 TEXT_SIZES = {90: "Small", 100: "Normal", 115: "Large", 130: "Larger", 150: "Largest"}
+#: The palette's role through which the style sheet gets each colour, so one sheet serves any theme.
+_ROLES = {
+    "window": "window", "surface": "base", "hover": "midlight", "selection": "highlight",
+    "grid": "light", "border": "dark", "outline": "mid", "faint": "placeholder-text",
+    "muted": "shadow", "text": "text", "accent": "link", "on_accent": "bright-text",
+    "error": "link-visited",
+}  # fmt: skip
+_POLISHED_AT_ONCE = 100
 
 
 @dataclass(frozen=True)
@@ -129,7 +143,7 @@ class Themes(QObject):
         self._system_is_dark = self._app.palette().window().color().lightness() < 128
         #: How much larger than the system's all text is.
         self.text_size, self._system_font = 1.0, self._app.font()
-        self._text_rule = ""
+        self._unpolished: list[QWidget] = []
         self._app.setStyle("Fusion")
         self._app.styleHints().colorSchemeChanged.connect(self._follow_system)
 
@@ -139,30 +153,49 @@ class Themes(QObject):
 
     def choose(self, choice: str) -> None:
         dark = self._system_is_dark if choice == "system" else choice == "dark"
-        unchanged = bool(self.choice) and dark == self.current.dark
+        first, before = not self.choice, self.current
         self.choice, self.current = choice, DARK if dark else LIGHT
-        if not unchanged:
-            self._restyle()
+        if first or self.current is not before:
+            for role, ink in self.inks.items():
+                ink.setRgba(self.current.colour(role).rgba())
+            self._app.setPalette(_palette(self.current))
+            if first:
+                self._restyle()
+            else:
+                self._unpolished = sorted(self._app.allWidgets(), key=QWidget.isVisible)
+                self._polish(sum(map(QWidget.isVisible, self._unpolished)))
+            self.changed.emit()
+
+    def _polish(self, count: int = _POLISHED_AT_ONCE) -> None:
+        """Most widgets are out of sight, and take the new colours a few in each turn."""
+        for _ in range(min(count, len(self._unpolished))):
+            if isValid(widget := self._unpolished.pop()):
+                self._app.style().unpolish(widget)
+                self._app.style().polish(widget)
+                QWidget.update(widget)
+        if self._unpolished:
+            QTimer.singleShot(0, self, self._polish)
 
     def set_text_size(self, factor: float) -> None:
         if factor != self.text_size:
             self.text_size, font = factor, QFont(self._system_font)
-            font.setPointSizeF(font.pointSizeF() * factor)
+            font.setPointSizeF(size := font.pointSizeF() * factor)
+            self._app.setFont(font)
             # Under a style sheet, widgets that exist do not follow the application's font.
             # A dock's title follows its own only where the two differ.
-            self._text_rule = f"* {{ font-size: {font.pointSizeF() + 0.01}pt; }}"
-            self._app.setFont(font)
-            self._restyle()
+            self._restyle(f"* {{ font-size: {size + 0.01}pt; }}")
+            self.changed.emit()
 
-    def _restyle(self) -> None:
-        for role, ink in self.inks.items():
-            ink.setRgba(self.current.colour(role).rgba())
+    def _restyle(self, text_rule: str = "") -> None:
+        sheet = Template((ASSETS / "style.qss").read_text("utf-8").partition("\n")[2]).substitute(
+            {colour: f"palette({role})" for colour, role in _ROLES.items()},
+            icons=(ASSETS / "icons").as_posix(),
+            check=LIGHT.accent,
+            title_size=round(self._app.font().pointSizeF() * 1.45),
+        )
         # Replacing a sheet restyles each widget once for every ancestor; a first sheet, only once.
         self._app.setStyleSheet("")
-        self._app.setPalette(_palette(self.current))
-        size = self._app.font().pointSizeF()
-        self._app.setStyleSheet(self._text_rule + _style_sheet(self.current, size))
-        self.changed.emit()
+        self._app.setStyleSheet(text_rule + sheet)
 
 
 @cache
@@ -192,30 +225,14 @@ def icon(name: str, ink: str = "muted") -> QIcon:
 
 
 def _palette(theme: Theme) -> QPalette:
-    palette = QPalette(theme.colour("window"))
-    role = QPalette.ColorRole
-    for roles, colour in (
-        ((role.Window, role.Button, role.AlternateBase), "window"),
-        ((role.Base, role.ToolTipBase), "surface"),
-        ((role.WindowText, role.Text, role.ButtonText, role.ToolTipText), "text"),
-        ((role.HighlightedText,), "text"),
-        ((role.Highlight,), "selection"),
-        ((role.Link, role.LinkVisited, role.Accent), "accent"),
-        ((role.PlaceholderText,), "faint"),
-        ((role.Mid, role.Dark), "outline"),
-    ):
-        for each in roles:
-            palette.setColor(each, theme.colour(colour))
-    for each in (role.WindowText, role.Text, role.ButtonText):
+    palette, role = QPalette(theme.colour("window")), QPalette.ColorRole
+    colours = {role[name.title().replace("-", "")]: colour for colour, name in _ROLES.items()}
+    inks = role.WindowText, role.Text, role.ButtonText
+    colours |= dict.fromkeys((*inks, role.ToolTipText, role.HighlightedText), "text")
+    colours |= dict.fromkeys((role.Button, role.AlternateBase), "window")
+    colours |= {role.ToolTipBase: "surface", role.Accent: "accent"}
+    for each, colour in colours.items():
+        palette.setColor(each, theme.colour(colour))
+    for each in inks:
         palette.setColor(QPalette.ColorGroup.Disabled, each, theme.colour("faint"))
     return palette
-
-
-def _style_sheet(theme: Theme, point_size: float) -> str:
-    return Template((ASSETS / "style.qss").read_text("utf-8").partition("\n")[2]).substitute(
-        asdict(theme),
-        icons=(ASSETS / "icons").as_posix(),
-        check=LIGHT.accent,
-        title_size=round(point_size * 1.45),
-        **{f"{role}_tint": theme.tint(role, 0.13).name() for role in ("good", "warning", "error")},
-    )

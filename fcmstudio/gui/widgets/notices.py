@@ -1,7 +1,8 @@
 """What a pane says beside its content, or in place of it."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QLabel, QLayout, QStackedWidget, QWidget
+from PySide6.QtGui import QIcon, QPainter, QPaintEvent
+from PySide6.QtWidgets import QFrame, QLayout, QStackedWidget, QWidget
 
 from ...presentation.content import Tone
 from ..core.escaping import menu_text
@@ -17,13 +18,25 @@ _TONE_ICONS = {
 }
 
 
+class _Symbol(QWidget):
+    """Painted from its icon, since a label's picture would keep the colours of the last theme."""
+
+    def __init__(self, size: int, shown: QIcon) -> None:
+        super().__init__()
+        self.setFixedSize(size, size)
+        self.icon = shown
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self.icon.paint(painter, self.rect())
+
+
 class Banner(QFrame):
     """A tinted notice, hidden while it has nothing to say."""
 
     def __init__(self) -> None:
         super().__init__()
-        self._symbol, self._text = QLabel(), label(wrap=True)
-        self._symbol.setFixedWidth(18)
+        self._symbol, self._text = _Symbol(18, QIcon()), label(wrap=True)
         self._action: Action | None = None
         self._button = button("", lambda: self._action and self._action())
         self.setLayout(row(self._symbol, (self._text, 1), self._button, margin=7))
@@ -36,7 +49,8 @@ class Banner(QFrame):
     def say(self, text: str, tone: Tone = "info", offer: tuple[str, Action] | None = None) -> None:
         """``offer`` adds a button with that text and action."""
         restyle(self, "banner", tone)
-        self._symbol.setPixmap(icon(*_TONE_ICONS[tone]).pixmap(18, 18))
+        self._symbol.icon = icon(*_TONE_ICONS[tone])
+        self._symbol.update()
         self._text.setText(text)
         self._action = offer[1] if offer else None
         self._button.setText(menu_text(offer[0]) if offer else "")
@@ -53,14 +67,13 @@ class EmptyState(QStackedWidget):
 
     def __init__(self, content: QWidget | QLayout, symbol: str = "") -> None:
         super().__init__()
-        self._symbol_name = symbol
-        self._symbol = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
         self._sentence = label(role="muted", wrap=True)
         self._sentence.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._buttons = column(spacing=6)
         self._offers: tuple[tuple[str, Action], ...] = ()
         buttons = row(None, self._buttons, None)
-        empty = holder(column(None, self._symbol, self._sentence, buttons, None, margin=16))
+        picture = [row(None, _Symbol(36, icon(symbol, "faint")), None)] if symbol else []
+        empty = holder(column(None, *picture, self._sentence, buttons, None, margin=16))
         self.addWidget(page := QWidget() if isinstance(content, QLayout) else content)
         if isinstance(content, QLayout):
             page.setLayout(content)  # last, or its widgets would be restyled twice
@@ -74,8 +87,6 @@ class EmptyState(QStackedWidget):
         self.setCurrentIndex(0)
 
     def show_empty(self, sentence: str, *offers: tuple[str, Action]) -> None:
-        if self._symbol_name:
-            self._symbol.setPixmap(icon(self._symbol_name, "faint").pixmap(36, 36))
         self._sentence.setText(sentence)
         same = [text for text, _ in offers] == [text for text, _ in self._offers]
         self._offers = offers

@@ -57,6 +57,23 @@ def test_themes_recolour_the_plots(window, context):
         assert corner.name() == theme().paper
 
 
+def test_a_change_of_theme_reaches_the_panes_that_are_out_of_sight(window, context):
+    def study_in(theme_name):
+        context.show_workspace("map")
+        context.trigger(f"theme_{theme_name}")
+        for _ in range(10):
+            settle()
+        context.show_workspace("study")
+        settle()
+        return window.grab().toImage()
+
+    load(context, farm())
+    built_dark = study_in("dark")
+    assert study_in("light") != built_dark
+    assert study_in("dark") == built_dark
+    context.trigger("theme_light")
+
+
 def test_no_shortcut_is_used_twice(context):
     keys = Counter(key.toString() for each in context.actions.values() for key in each.shortcuts())
     assert keys.most_common(1)[0][1] == 1, keys.most_common(3)

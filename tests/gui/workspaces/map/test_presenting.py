@@ -85,8 +85,7 @@ def test_text_size_is_set_and_remembered(window, context):
     settle()
     larger, remembered = named(window, "run_button").font(), preferences().value("text_size")
     context.trigger("text_size_100")
-    themes()._text_rule = ""  # later tests get the sheet of a fresh start
-    themes()._restyle()
+    themes()._restyle()  # later tests get the sheet of a fresh start
     assert (larger.pointSizeF(), remembered) == (pytest.approx(1.3 * usual, abs=0.05), 130)
 
 
