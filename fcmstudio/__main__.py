@@ -1,7 +1,9 @@
 """``fcmstudio [FILE...]``"""
 
 import argparse
+import builtins
 import gc
+import importlib
 import os
 import sys
 from pathlib import Path
@@ -11,8 +13,14 @@ from fcmstudio import __version__
 _SCREEN_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
 
 
-def main() -> int:
+def load_qt() -> None:
+    """Without the hook for ``__feature__``, which reads the source of each later import."""
     gc.disable()  # imports make little garbage, and the window collects from a timer
+    importlib.import_module("PySide6.QtCore")
+    builtins.__import__ = vars(builtins).get("__orig_import__", builtins.__import__)
+
+
+def main() -> int:
     parser = argparse.ArgumentParser("fcmstudio", description="Work with fuzzy cognitive maps.")
     parser.add_argument("files", nargs="*", type=Path, help="a project, or maps to open")
     parser.add_argument("--version", action="version", version=f"FCM Studio {__version__}")
@@ -22,6 +30,7 @@ def main() -> int:
     # write_report starts the program with this, to paint in a process of its own.
     parser.add_argument("--paint-report", action="store_true", help=argparse.SUPPRESS)
     arguments = parser.parse_args()
+    load_qt()
     if arguments.paint_report:
         from fcmstudio.gui.render.report.painter import serve
 

@@ -33,8 +33,9 @@ app.exec()
 
 OURS = """
 import os
+from fcmstudio.__main__ import load_qt, main
+load_qt()  # as the program does before it imports any of its window
 from PySide6.QtCore import QTimer
-from fcmstudio.__main__ import main
 from fcmstudio.gui.canvas.view import CanvasView
 
 def paint(view, event, paint=CanvasView.paintEvent):
@@ -93,7 +94,6 @@ def slider_rows(window, size, within):
 
     context = window.context
     load(context, fs.with_all_placed(random_map(size)))
-    context.trigger("reset_layout")  # the timed starts saved one for their small screen
     context.show_pane("simulation")
     context.selection.select(links=[context.document.map.links[0].key])
     settle()

@@ -1,11 +1,12 @@
 """What the program remembers between runs."""
 
 import os
+from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
-from PySide6.QtCore import QSettings, QStandardPaths
+from PySide6.QtCore import QEvent, QSettings, QStandardPaths, QTimer
 
 from ...engine.settings import Settings
 
@@ -22,8 +23,22 @@ def log_path() -> Path:
     return data_folder() / "fcmstudio.log"
 
 
+class _Preferences(QSettings):
+    def event(self, event: QEvent) -> bool:
+        """Writing waits for the disk, so changes are gathered for a second first."""
+        if event.type() == QEvent.Type.UpdateRequest:
+            QTimer.singleShot(1000, self, self.sync)
+            return True
+        return super().event(event)
+
+
+@cache
+def _preferences_in(folder: Path) -> QSettings:
+    return _Preferences(str(folder / "preferences.ini"), QSettings.Format.IniFormat)
+
+
 def preferences() -> QSettings:
-    return QSettings(str(data_folder() / "preferences.ini"), QSettings.Format.IniFormat)
+    return _preferences_in(data_folder())
 
 
 def remember(key: str, settings: Settings) -> None:

@@ -167,5 +167,6 @@ class MainWindow(QMainWindow):
         self._stop_presenting()
         self.workspaces.remember()
         preferences().setValue("geometry", self.saveGeometry())
+        preferences().sync()
         self.files.finish()
         self.context.cancel_jobs()
