@@ -2,9 +2,9 @@
 
 import pkgutil
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
-from PySide6.QtCore import QByteArray, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QByteArray, QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
 from shiboken6 import isValid
 
@@ -40,10 +40,12 @@ _AREAS = {
     "right": Qt.DockWidgetArea.RightDockWidgetArea,
     "bottom": Qt.DockWidgetArea.BottomDockWidgetArea,
 }
+_EDGES = {edge: area for area, edge in _AREAS.items()}
+_LYING = ("top", "bottom")
 
 
 def _across(area: str) -> Qt.Orientation:
-    return Qt.Orientation.Vertical if area in ("top", "bottom") else Qt.Orientation.Horizontal
+    return Qt.Orientation.Vertical if area in _LYING else Qt.Orientation.Horizontal
 
 
 def _holds_results(place: PaneSpec) -> bool:
@@ -111,9 +113,10 @@ class Workspaces(QObject):
         self._status: dict[str, QWidget] = {}
         self._last_page: dict[str, int] = {}
         self._layout_before, self._enlargement = QByteArray(), 1.0
-        for corner in (Qt.Corner.BottomLeftCorner, Qt.Corner.BottomRightCorner):
-            side = "left" if corner == Qt.Corner.BottomLeftCorner else "right"
-            window.setCorner(corner, _AREAS[side])
+        self._sizes_at_press: dict[str, int] = {}
+        window.installEventFilter(self)
+        window.setCorner(Qt.Corner.BottomLeftCorner, _AREAS["left"])
+        window.setCorner(Qt.Corner.BottomRightCorner, _AREAS["right"])
         window.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
 
     @property
@@ -171,10 +174,8 @@ class Workspaces(QObject):
         if not self.has_pane(name):
             self.show("map")
         if dock := self._docks.get(name):
-            place = next(place for place in self._shown() if place.name == name)
-            if dock.isHidden():
-                dock.show()
-                self._window.resizeDocks([dock], [self._size(place)], _across(place.area))
+            dock.show()
+            self.fit_docks()
             dock.raise_()
         elif (page := self._pages[name]) is not self.centre.currentWidget():
             self.centre.setCurrentWidget(page)
@@ -208,29 +209,53 @@ class Workspaces(QObject):
 
     def enlarge_docks(self, factor: float) -> None:
         self._enlargement = factor
-        for way in Qt.Orientation:
-            places = [place for place in self._docked() if _across(place.area) == way]
-            docks = [self._docks[place.name] for place in places]
-            if docks:
-                self._window.resizeDocks(docks, list(map(self._size, places)), way)
-
-    def fit_text_size(self) -> None:
-        """Layouts saved for another size of text would cut it off."""
-        for name in WORKSPACES:
-            preferences().remove(f"docks/{name}")
-        QTimer.singleShot(0, self, lambda: self.enlarge_docks(self._enlargement))
+        self.fit_docks()
 
     def stop_presenting(self) -> None:
         self._enlargement = 1.0
         self.middle.show_tabs(True)
         self._arrange_docks(self._layout_before)
 
-    def _size(self, place: PaneSpec) -> int:
-        """Larger type needs a larger dock, but the page keeps a good part of the window."""
-        room = self._window.screen().size()
-        half = (room.height() if place.area in ("top", "bottom") else room.width()) // 2
-        wanted = round(place.size * themes().text_size * self._enlargement)
-        return max(place.size, min(wanted, half))
+    def _by_area(self) -> dict[str, list[PaneSpec]]:
+        """The open docks, by the edge of the window where they now are."""
+        found: dict[str, list[PaneSpec]] = {}
+        for place, dock in zip(self._docked(), self.docks, strict=True):
+            if not (dock.isHidden() or dock.isFloating()):
+                found.setdefault(_EDGES[self._window.dockWidgetArea(dock)], []).append(place)
+        return found
+
+    def _sizes(self) -> dict[str, int]:
+        boxes = {area: self._docks[each[0].name].size() for area, each in self._by_area().items()}
+        return {a: box.height() if a in _LYING else box.width() for a, box in boxes.items()}
+
+    def fit_docks(self) -> None:
+        """Give each edge its size, usual or dragged. Qt never returns what a small window took."""
+        screen, scale = self._window.screen().size(), themes().text_size * self._enlargement
+        for area, places in self._by_area().items():
+            usual = max(place.size for place in places)
+            size = cast(int, preferences().value(f"docks/size/{self.current}/{area}", usual, int))
+            # Larger type needs a larger dock, but the page keeps a good part of the window.
+            half = (screen.height() if area in _LYING else screen.width()) // 2
+            size = max(size, min(round(size * scale), half))
+            docks = [self._docks[place.name] for place in places]
+            self._window.resizeDocks(docks, [size] * len(docks), _across(area))
+
+    def eventFilter(self, window: QObject, event: QEvent) -> bool:
+        """The window itself gets the clicks on the lines between its docks."""
+        if event.type() == QEvent.Type.Resize:
+            self.fit_docks()
+        elif event.type() == QEvent.Type.MouseButtonPress:
+            self._sizes_at_press = self._sizes()
+        elif event.type() == QEvent.Type.MouseButtonRelease:
+            QTimer.singleShot(0, self, self._keep_dragged_sizes)
+        return False
+
+    def _keep_dragged_sizes(self) -> None:
+        before, self._sizes_at_press = self._sizes_at_press, {}
+        scale = max(themes().text_size * self._enlargement, 1)
+        for area, size in self._sizes().items():
+            if size != before.get(area, size):
+                preferences().setValue(f"docks/size/{self.current}/{area}", round(size / scale))
 
     def reset(self) -> None:
         preferences().remove("docks")
@@ -276,9 +301,8 @@ class Workspaces(QObject):
         for area in _AREAS:
             here = [place for place in leading if place.area == area]
             docks = [self._docks[place.name] for place in here]
-            lengthwise = _across("left" if area in ("top", "bottom") else "top")
+            lengthwise = _across("left" if area in _LYING else "top")
             if here:
-                window.resizeDocks(docks, [self._size(place) for place in here], _across(area))
                 window.resizeDocks(docks, [place.share * 100 for place in here], lengthwise)
             for each in docks:
                 each.raise_()
@@ -288,3 +312,4 @@ class Workspaces(QObject):
             dock.hide()
         for place in places:
             self._docks[place.name].set_title(place.title)
+        self.fit_docks()

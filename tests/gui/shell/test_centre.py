@@ -1,8 +1,9 @@
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 
 from tests.gui.canvas.hand import Hand, lake
-from tests.gui.driving import click, load, named, settle
+from tests.gui.driving import LEFT, click, drag, load, named, settle
 from tests.gui.workspaces.models.driving import open_tab
 
 
@@ -85,3 +86,25 @@ def test_closing_a_project_brings_back_the_whole_gallery(window, context):
     settle()
     gallery = named(window, "gallery")
     assert gallery.widget().rect().contains(gallery.cards[-1].geometry())
+
+
+def test_a_dock_regains_its_usual_or_dragged_width_after_a_small_window(window, context):
+    def width_after_squeezing():
+        for width, workspace in ((800, "experts"), (800, "map"), (1366, "map")):
+            window.resize(width, 768)
+            context.show_workspace(workspace)
+            settle()
+        return dock.width()
+
+    load(context, lake())
+    dock = named(window, "project")
+    usual = dock.width()
+    assert width_after_squeezing() == usual
+    line = dock.geometry().topRight() + QPoint(1, 60)
+    drag(window, line, line + QPoint(90, 0), release=False)
+    QTest.mouseRelease(window, LEFT)
+    settle()
+    assert width_after_squeezing() == usual + 90
+    context.trigger("reset_layout")
+    settle()
+    assert dock.width() == usual

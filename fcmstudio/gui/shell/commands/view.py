@@ -1,5 +1,7 @@
 """Commands for workspaces, themes, text size and the layout of docks."""
 
+from PySide6.QtCore import QTimer
+
 from ...core.context import AppContext
 from ...core.preferences import preferences
 from ...core.theme import TEXT_SIZES, themes
@@ -39,7 +41,7 @@ def _text_size(percent: int, text: str) -> Command:
     def choose(context: AppContext) -> None:
         preferences().setValue("text_size", percent)
         themes().set_text_size(percent / 100)
-        context.find(Workspaces).fit_text_size()
+        QTimer.singleShot(0, context, context.find(Workspaces).fit_docks)
 
     return Command(
         f"text_size_{percent}",
