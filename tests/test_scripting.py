@@ -141,6 +141,13 @@ def test_inner_weights_are_matched_by_their_labels():
         (lambda: fs.ExpertPanel.from_matrices(NAMES, [], "fcmpy"), "“scale”"),
         (lambda: fs.ExpertPanel.from_matrices(NAMES, []).combine("fuzzy"), "Combination"),
         (lambda: fs.scenario_by_group(fs.Study([MAP]), SCENARIO)["Evryone"], "“Everyone”"),
+        (lambda: fs.Study([MAP], {"A": "B"}), "“dictionary” must be a NameDictionary"),
+        (lambda: fs.Study([MAP]).index(0), "“label” must be text"),
+        (lambda: fs.Participant(MAP, 1), "“group” must be text"),
+        (lambda: fs.NameDictionary().with_themes([("A",)]), "“pairs” needs 2 values"),
+        (lambda: fs.NameDictionary().merged("A", "B", "yes"), "“opposite” must be True or False"),
+        (lambda: fs.Scale(["low", "high"]), "“terms” must be a Term"),
+        (lambda: fs.report_parts(fs.Project(), omit=None), "“omit” must be a list"),
     ],
 )
 def test_a_wrong_argument_is_named(call, message):

@@ -12,21 +12,26 @@ from .errors import InvalidValueError
 
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
+_Class = TypeVar("_Class", bound=type)
 
 # An array passes for a sequence, and a pandas series for a mapping.
 _COMMON_KINDS: dict[Any, tuple[str, Callable[[Any], bool]]] = {
     NoneType: ("None", lambda value: value is None),
     int: ("a whole number", lambda value: isinstance(value, Integral)),
+    bool: ("True or False", lambda value: getattr(value, "ndim", 0) == 0 and value in (0, 1)),
     str: ("text", lambda value: isinstance(value, str)),
     os.PathLike: ("a path", lambda value: isinstance(value, os.PathLike)),
     Mapping: ("a dict", lambda value: hasattr(value, "items")),
     Iterable: ("a list", lambda value: isinstance(value, Iterable)),
     Sequence: ("a list", lambda value: isinstance(value, Iterable)),
+    tuple: ("a list", lambda value: isinstance(value, Iterable) and not isinstance(value, str)),
 }
 
 
 def check_kind(value: object, annotation: Any, name: str) -> None:
     """Refuse a value that does not fit. Floats and arrays are checked where they are used."""
+    if type(value) is annotation:
+        return
     wanted = []
     for member in _members(annotation):
         kind = get_origin(member) or member
@@ -49,9 +54,18 @@ def _members(annotation: Any) -> tuple[Any, ...]:
 
 
 def _check_items(value: object, annotation: Any, name: str) -> None:
-    """Where a list or dict should hold our own objects. An iterator is not used up."""
-    *_, item = None, *get_args(annotation)
-    if isinstance(value, Collection) and all(map(_is_own_class, _members(item))):
+    """Where a list or dict should hold our own objects or pairs. An iterator is not used up."""
+    kinds = get_args(annotation)
+    if not kinds or not isinstance(value, Collection):
+        return
+    if get_origin(annotation) is tuple and ... not in kinds:
+        if len(value) != len(kinds):
+            raise InvalidValueError(f"“{name}” needs {len(kinds)} values, not {value!r}.", name)
+        for each, kind in zip(value, kinds, strict=True):
+            check_kind(each, kind, name)
+        return
+    item = kinds[0 if ... in kinds else -1]
+    if get_origin(item) is tuple or all(map(_is_own_class, _members(item))):
         for each in value.values() if isinstance(value, Mapping) else value:
             check_kind(each, item, name)
 
@@ -86,6 +100,8 @@ def checks_arguments(function: Callable[_Arguments, _Result]) -> Callable[_Argum
 
     def accepted(name: str, given: Any) -> Any:
         annotation = annotations.get(name, Any)
+        if type(given) is annotation:
+            return given
         check_kind(value := _plain(given, annotation), annotation, name)
         return value
 
@@ -95,3 +111,17 @@ def checks_arguments(function: Callable[_Arguments, _Result]) -> Callable[_Argum
         return function(*given, **{name: accepted(name, each) for name, each in kwargs.items()})
 
     return checked
+
+
+def checks_methods(kind: _Class) -> _Class:
+    """A class whose ``__init__`` and public methods check their arguments."""
+    for name, member in list(vars(kind).items()):
+        if inspect.isfunction(member) and (name == "__init__" or not name.startswith("_")):
+            setattr(kind, name, checks_arguments(member))
+    return kind
+
+
+def check_fields(record: object) -> None:
+    """``check_kind`` on each field that the record's class declares."""
+    for name, annotation in inspect.get_annotations(type(record)).items():
+        check_kind(getattr(record, name), annotation, name)

@@ -4,6 +4,8 @@ from typing import Annotated
 
 import msgspec
 
+from ..engine.arguments import check_kind
+from ..engine.names import several
 from ..engine.settings import Setting, Settings
 from ..project import Project
 
@@ -72,8 +74,8 @@ class ReportSettings(Settings, frozen=True):
     def __post_init__(self) -> None:
         super().__post_init__()
         for name in ("include", "omit"):
-            keys = getattr(self, name)
-            msgspec.structs.force_setattr(self, name, (keys,) if type(keys) is str else tuple(keys))
+            check_kind(keys := several(getattr(self, name)), tuple[str, ...], name)
+            msgspec.structs.force_setattr(self, name, tuple(map(str, keys)))
 
 
 class ReportRequest(msgspec.Struct):

@@ -2,6 +2,7 @@
 
 import msgspec
 
+from ..arguments import check_fields
 from ..errors import InvalidValueError
 from ..maps.elements import checked_number
 from ..record import Record
@@ -48,6 +49,9 @@ class Remark(Record, frozen=True):
 
     comment: str = ""
     confidence: str = ""
+
+    def __post_init__(self) -> None:
+        check_fields(self)
 
     def __bool__(self) -> bool:
         return bool(self.comment or self.confidence)

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from .. import limits
 from ..analysis.weight_distribution import with_ranges
-from ..arguments import checks_arguments
+from ..arguments import checks_arguments, checks_methods
 from ..arrays import Floats, Ints, finite_array, read_only
 from ..errors import InvalidValueError, UnknownNameError
 from ..frames import columns_by_name, name_list, square_by_name
@@ -29,6 +29,7 @@ def check_size(experts: int, links: int) -> None:
     limits.CELLS.check(experts * links, "The table of votes")
 
 
+@checks_methods
 @dataclass(frozen=True, eq=False, repr=False)
 class ExpertPanel:
     """Experts' answers, kept only for the rated links: those that someone said something about.
@@ -237,7 +238,6 @@ class ExpertPanel:
         return combine_tallies(tallies, self.scale, how, monitor)
 
     @documents(Combination)
-    @checks_arguments
     def combine(
         self,
         how: Combination | None = None,

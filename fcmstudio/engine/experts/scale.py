@@ -9,9 +9,11 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from ..arguments import check_fields, checks_methods
 from ..arrays import Floats, read_only
 from ..errors import InvalidValueError, UnknownNameError, nearest_name
 from ..limits import Limit
+from ..maps.elements import checked_number
 from ..names import unused_name
 from .terms import Term
 
@@ -31,6 +33,7 @@ def spelling_key(text: str) -> str:
     return re.sub(r"[\s_\u200b\ufeff]+|(?<=[^\W\d])-(?=[^\W\d])", "", text)
 
 
+@checks_methods
 class Scale(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=True):
     """Terms, found by name whatever its case, spaces and underscores.
 
@@ -48,6 +51,7 @@ class Scale(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=True):
     terms: tuple[Term, ...]
 
     def __post_init__(self) -> None:
+        check_fields(self)
         msgspec.structs.force_setattr(self, "terms", tuple(self.terms))
         if not self.terms:
             raise InvalidValueError("A scale needs at least one term.")
@@ -85,7 +89,7 @@ class Scale(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=True):
 
     def nearest(self, weight: float) -> Term:
         """The term whose centroid is closest. Of two as close, the one of the weight's sign."""
-        distances = np.abs(self.centroids - weight).round(9)
+        distances = np.abs(self.centroids - checked_number(weight, "The weight")).round(9)
         return self.terms[int(np.lexsort((-self.centroids * weight, distances))[0])]
 
     # Answers and their codes

@@ -7,7 +7,8 @@ import msgspec
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats
+from ..arguments import checks_methods
+from ..arrays import Floats, float_array
 from ..errors import InvalidValueError
 from ..maps.elements import checked_number
 
@@ -18,6 +19,7 @@ DECIMALS = 12
 Outline = tuple[Floats, Floats]
 
 
+@checks_methods
 class Term(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """A word for a link's strength, with a trapezoidal membership function on the weights.
 
@@ -75,7 +77,7 @@ class Term(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     def membership(self, x: ArrayLike) -> Floats:
         """How well each weight in ``x`` fits the term, from 0 to 1. An upright edge has 1."""
-        at = np.asarray(x, dtype=float)
+        at = float_array(x, "Weights")
         rising = np.interp(at, (self.a, self.b), (0, 1)) if self.a < self.b else at >= self.a
         falling = np.interp(at, (self.c, self.d), (1, 0)) if self.c < self.d else at <= self.d
         return np.minimum(rising, falling, dtype=float)

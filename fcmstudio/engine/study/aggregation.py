@@ -11,6 +11,7 @@ import numpy as np
 
 from .. import limits
 from ..analysis.weight_distribution import with_ranges
+from ..arguments import checks_methods
 from ..arrays import Floats, Ints
 from ..errors import InvalidValueError, UnknownNameError
 from ..frames import columns_by_name
@@ -45,6 +46,7 @@ class Support(NamedTuple):
         return self.positive > 0 and self.negative > 0
 
 
+@checks_methods
 @dataclass(frozen=True, eq=False)
 class Aggregate:
     """``map`` is an ordinary map, whose concept ids are places in ``study.names``."""

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
+from ..arguments import check_fields, check_kind, checks_methods
 from ..errors import InvalidValueError
 from ..names import name_key, several, tidy
 from ..record import Record
@@ -24,6 +25,7 @@ class Alias(Record, frozen=True):
     opposite: bool = False
 
 
+@checks_methods
 class NameDictionary(Record, frozen=True, dict=True):
     """Which labels mean the same concept, and the theme of each concept.
 
@@ -50,6 +52,7 @@ class NameDictionary(Record, frozen=True, dict=True):
     themes: tuple[tuple[str, str], ...] = ()
 
     def __post_init__(self) -> None:
+        check_fields(self)
         meanings = self._meanings
         if "" in meanings:
             raise InvalidValueError("A label in the name dictionary is blank.")
@@ -133,7 +136,7 @@ class NameDictionary(Record, frozen=True, dict=True):
 
     def separated(self, labels: Iterable[str] | str) -> "NameDictionary":
         """These labels mean themselves again. A concept's own label frees all merged into it."""
-        keys = set(map(name_key, several(labels)))
+        keys = {name_key(_named(label)) for label in several(labels)}
         kept = (a for a in self.aliases if keys.isdisjoint(map(name_key, (a.label, a.concept))))
         return self._with_aliases(kept)
 
@@ -152,6 +155,7 @@ class NameDictionary(Record, frozen=True, dict=True):
 
     def updated(self, other: "NameDictionary") -> "NameDictionary":
         """With another dictionary's decisions too. It wins for the labels that it lists."""
+        check_kind(other, NameDictionary, "other")
         freed = (
             alias.label
             for alias in other.aliases

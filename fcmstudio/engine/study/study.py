@@ -11,7 +11,8 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from .. import limits
-from ..errors import InvalidValueError, UnknownNameError
+from ..arguments import check_fields, checks_methods
+from ..errors import UnknownNameError
 from ..maps import CognitiveMap, Concept, Link
 from ..monitor import UNWATCHED, Monitor
 from ..names import concept_key, name_key, name_order, tidy
@@ -51,8 +52,7 @@ class Participant:
     weight: float = 1.0
 
     def __post_init__(self) -> None:
-        if not isinstance(self.map, CognitiveMap):
-            raise InvalidValueError(f"A study is made of maps, not of {type(self.map).__name__}.")
+        check_fields(self)
         object.__setattr__(self, "weight", checked_weight(self.weight))
 
     @property
@@ -72,6 +72,7 @@ class UsedLabel(NamedTuple):
     opposite: bool
 
 
+@checks_methods
 class Study:
     """Participants whose concepts are matched by name. Their maps are never changed.
 
