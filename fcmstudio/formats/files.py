@@ -22,11 +22,13 @@ _PATIENCE_SECONDS = 3
 
 
 def several_paths(paths: Paths) -> list[Path]:
-    return list(map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths))
+    if not (found := [paths] if isinstance(paths, str | os.PathLike) else list(paths)):
+        raise FileError("No file was given.")
+    return list(map(Path, found))
 
 
 @contextmanager
-def _explained(verb: str, path: Path) -> Iterator[None]:
+def explained(verb: str, path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
@@ -36,7 +38,7 @@ def _explained(verb: str, path: Path) -> Iterator[None]:
 def read_bytes(path: PathLike) -> bytes:
     """The content of a file that is neither empty nor past the size limit."""
     path = Path(path)
-    with _explained("open", path):
+    with explained("open", path):
         limits.FILE_BYTES.check(path.stat().st_size, f"“{path.name}”")
         content = path.read_bytes()
     if not content:
@@ -49,7 +51,7 @@ def write_bytes(path: PathLike, content: bytes, *, private: bool = False) -> Non
 
     A new file that is ``private`` can be read by its owner alone.
     """
-    with _explained("save", Path(path)):
+    with explained("save", Path(path)):
         target = Path(path).resolve()
         exists = target.exists()
         if exists and not os.access(target, os.W_OK):

@@ -3,10 +3,12 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import TypeVar
 
 from ..engine.names import plain_name, tidy
 
+_Meaning = TypeVar("_Meaning")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff\ud800-\udfff]")
 
 
@@ -18,6 +20,11 @@ def clean_name(text: str) -> str:
 def bare_key(text: str) -> str:
     """What is left of a name without case, spacing and punctuation, which other programs alter."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).casefold()))
+
+
+def by_word(lists: Mapping[_Meaning, str]) -> dict[str, _Meaning]:
+    """The meaning of each word, from the words for each meaning with spaces between them."""
+    return {word: meaning for meaning, words in lists.items() for word in words.split()}
 
 
 def person_key(name: str) -> str:

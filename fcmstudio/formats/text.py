@@ -1,9 +1,7 @@
 """Turning a file's bytes into text."""
 
-import codecs
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from itertools import islice
 
 from ..engine.errors import FormatError, InvalidValueError
@@ -37,7 +35,6 @@ _OUT_OF_PLACE = re.compile(
     r"|ñ(?![aeiouáéíóú])|ì\B|ò(?![glmnpr])|(?<![oit])ù|û(?![lrt])|(?<![aeou])ï|[aeiouy]³"
 )
 _WORDS_JUDGED = 5000
-_PIECE = 200_000
 
 
 class UnknownEncodingError(FormatError):
@@ -67,11 +64,21 @@ def decode_text(content: bytes, file: str, encoding: str | None = None) -> str:
         cp_isolation=["utf_8", "utf_16", "cp1252"],
         preemptive_behaviour=False,
     ).best()
-    if match and (match.encoding != "cp1252" or _is_western(str(match))):
-        return str(match).removeprefix("\ufeff")
+    text = str(match or "").removeprefix("\ufeff")
+    if match and match.encoding != "cp1252":
+        return text
+    if match and _is_western(words := _accented_words(text)):
+        if word := _doubtful_word(words):
+            other = word.encode("cp1252").decode("cp1250", "replace")
+            raise UnknownEncodingError(
+                f"“{file}” has “{word}” if it is Western European, and “{other}” if it is Central "
+                "European. Choose the encoding, or save it as UTF-8.",
+                ("cp1252", "cp1250"),
+            )
+        return text
     # Numbers and separators say nothing about the language, so only its words are ranked.
-    words = " ".join(dict.fromkeys(_accented_words(content[:500_000].decode("latin_1"))))
-    ranked = from_bytes(words.encode("latin_1"), cp_isolation=list(ENCODINGS), threshold=1)
+    sample = " ".join(dict.fromkeys(_accented_words(content[:500_000].decode("latin_1"))))
+    ranked = from_bytes(sample.encode("latin_1"), cp_isolation=list(ENCODINGS), threshold=1)
     likely = [each for found in ranked for each in found.could_be_from_charset]
     if b"\0" in content[:2000] or not likely:
         raise FormatError(f"“{file}” is cut short, or is neither a workbook nor text.")
@@ -83,44 +90,22 @@ def decode_text(content: bytes, file: str, encoding: str | None = None) -> str:
     )
 
 
-def as_utf_8(content: bytes, file: str, encoding: str | None = None) -> bytes:
-    """Most files are so already. That is checked in pieces, which lets other threads run."""
-    if not encoding:
-        pieces = (content[at : at + _PIECE] for at in range(0, len(content), _PIECE))
-        with suppress(UnicodeError):
-            for _ in codecs.iterdecode(pieces, "utf_8"):
-                pass
-            return content
-    return decode_text(content, file, encoding).encode(errors="replace")
-
-
-def refuse_doubtful_text(content: bytes, text: str, file: str) -> None:
-    """For text that was taken as Windows-1252, but whose words may as well be Central European."""
-    if text.isascii() or len(text) != len(content):
-        return
-    words = _accented_words(text)
+def _doubtful_word(words: list[str]) -> str:
+    """One of them, if many may as well be Central European."""
     # Danish and Norwegian have these three together, and one alone may be ć or ř.
     nordic = set("æøå") & set("".join(words).lower())
     alone = nordic - {"å"} if len(nordic) == 1 else set()
     doubtful = [
         word for word in words if _OUT_OF_PLACE.search(word.lower()) or alone & set(word.lower())
     ]
-    if 4 * len(doubtful) > len(words):
-        word = doubtful[0][:50]
-        other = word.encode("cp1252", "replace").decode("cp1250", "replace")
-        raise UnknownEncodingError(
-            f"“{file}” has “{word}” if it is Western European, and “{other}” if it is Central "
-            "European. Choose the encoding, or save it as UTF-8.",
-            ("cp1252", "cp1250"),
-        )
+    return doubtful[0][:50] if 4 * len(doubtful) > len(words) else ""
 
 
 def _accented_words(text: str) -> list[str]:
     return [found[0] for found in islice(_WORD_OUTSIDE_ASCII.finditer(text), _WORDS_JUDGED)]
 
 
-def _is_western(text: str) -> bool:
-    words = _accented_words(text)
+def _is_western(words: list[str]) -> bool:
     letters = set(re.findall("[À-ÖØ-öø-ÿœšž]", "".join(words).lower()))
     # A few foreign names in a long Western table are no sign of another code page.
     fewest_foreign = min(

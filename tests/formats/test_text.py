@@ -1,5 +1,6 @@
 import pytest
 
+import fcmstudio as fs
 from fcmstudio.engine.errors import FormatError
 from fcmstudio.formats.text import UnknownEncodingError, decode_text
 
@@ -52,3 +53,12 @@ def test_another_code_page_is_asked_about(text, encoding):
         read(text.encode(encoding))
     assert encoding in refusal.value.likely
     assert decode_text(text.encode(encoding), "a.csv", encoding) == text
+
+
+def test_data_sets_and_surveys_ask_about_doubtful_words_too(tmp_path):
+    path = tmp_path / "a.csv"
+    path.write_bytes("From,To,Answer\nPočet,Ryby,none\n".encode("cp1250"))
+    for reader in fs.read_table, fs.read_survey:
+        with pytest.raises(UnknownEncodingError, match="“Poèet” if it is Western"):
+            reader(path)
+    assert fs.read_survey(path, encoding="cp1250").names == ("Počet", "Ryby")

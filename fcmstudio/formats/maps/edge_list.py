@@ -13,10 +13,10 @@ from ...project import MapEntry
 from ..names import clean_name, person_key
 from ..tables import Sheet, parse_truth
 from .draft import ENDS_EARLY, Draft, quoted
-from .findings import Area, ImportOptions, Reading
+from .findings import Area, ImportOptions, ImportRemark, Reading
 from .headings import is_summary
 from .link_columns import LinkColumns
-from .link_roles import RoleFinder
+from .link_roles import ColumnRoles
 from .link_table import LinkTable, ListedConcept
 from .link_weights import LinkWeights
 from .words import directions, strength
@@ -39,21 +39,15 @@ class EdgeListReader:
         self._start, self._header = columns.first_row, columns.header
         self._sheet, self._options = sheet.unmerged(self._start), options
         self._listed = listed or self._table.concepts
-        self._finder = RoleFinder(self._reading, self._sheet, columns, options.columns)
-        self._reading.roles = self._finder.find()
-        self._roles = {role: at for at, role in self._reading.roles.items()}
-        self._notes = [at for at, role in self._reading.roles.items() if role == "notes"]
-        self._weights = LinkWeights(self._reading, self._sheet, self._finder, options)
-
-    def _cell(self, row: int, role: str) -> str:
-        return self._sheet.cell(row, self._roles[role]) if role in self._roles else ""
+        self._columns = ColumnRoles(self._reading, self._sheet, columns, options.columns)
+        self._reading.roles, self._notes = self._columns.roles, self._columns.all_with("notes")
+        self._roles, self._cell = self._columns.column, self._columns.cell
+        self._weights = LinkWeights(self._reading, self._sheet, self._columns, options)
 
     def read(self, name: str, monitor: Monitor) -> Reading:
         reading = self._reading
-        for text in self._table.notes:
-            reading.note(text)
-        for text in self._table.problems:
-            reading.problem(text)
+        reading.notes += map(ImportRemark, self._table.notes)
+        reading.problems += map(ImportRemark, self._table.problems)
         rows = list(self._rows(monitor))
         by_map = self._by_participant(rows) or {name: rows}
         limits.MAPS.check(len(by_map), self._sheet.place())
@@ -107,16 +101,11 @@ class EdgeListReader:
 
     def _weight_is_split(self, row: int, overlong: bool) -> bool:
         """Whether 0,5 became a weight of 0, with the 5 in a column that happened to be blank."""
-        if (
-            self._sheet.name
-            or self._table.concepts
-            or self._cell(row, "weight").lstrip("+-−") != "0"
-        ):
+        is_typed = not (self._sheet.name or self._table.concepts)
+        if not is_typed or self._cell(row, "weight").lstrip("+-−") != "0":
             return False
-        following = self._roles["weight"] + 1
-        return (overlong or following in self._notes) and self._sheet.cell(
-            row, following
-        ).isdecimal()
+        beside = self._roles["weight"] + 1
+        return (overlong or beside in self._notes) and self._sheet.cell(row, beside).isdecimal()
 
     def _is_remark(self, row: int) -> bool:
         """A last line of text that has none of the table's separators."""
@@ -143,7 +132,7 @@ class EdgeListReader:
         owner, blanks = "", []
         for row, name in zip(rows, names, strict=True):
             if name.isdecimal():
-                name = f"{self._finder.heading(column) or 'Participant'} {name}"
+                name = f"{self._columns.heading(column) or 'Participant'} {name}"
             owner = name or (owner if heads else _NOBODY)
             if name or heads or all(self._cell(row, end) for end in _ENDS):
                 by_map.setdefault(owner, []).append(row)

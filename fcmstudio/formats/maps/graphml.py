@@ -9,18 +9,17 @@ from collections.abc import Mapping
 from typing import Any
 from xml.etree.ElementTree import Element
 
-from ...engine import limits
 from ...engine.maps import CognitiveMap
 from ...engine.monitor import Monitor
 from ...engine.phrases import count, listed
 from ..tables.cells import parse_number
-from ..tables.sheet import Origin
 from .draft import quoted
 from .headings import concept_role
 from .link_table import LinkTable, LinkTableBuilder
 from .map_tables import link_details
 from .xml_trees import local_name, writable
 
+_MAP_FIELDS = ("name", "author", "notes")
 _CONCEPT_FIELDS = ("initial", "external", "group", "units", "notes", "preferred", "x", "y")
 #: What yEd's arrowheads say about a sign. The others, such as a diamond, are asked about.
 _ARROWHEADS = {
@@ -79,33 +78,20 @@ def _drawing(data: Element) -> dict[str, str]:
 
 
 def graphml_tables(root: Element, file: str, monitor: Monitor) -> list[LinkTable]:
-    graphs = root.findall("{*}graph")
-    if not graphs:
-        raise Origin(file).error("this GraphML holds no graph.")
-    limits.MAPS.check(len(graphs), f"“{file}”")
-    attributes = _Attributes(root)
-    tables = []
-    for index, graph in enumerate(graphs):
-        origin = Origin(file, f"Graph {index + 1}" * (len(graphs) > 1))
-        table = LinkTableBuilder("GraphML", origin)
-        edges = graph.findall(".//{*}edge")
-        ends = {edge.get(end, "") for edge in edges for end in ("source", "target")}
-        _add_nodes(table, graph, ends, attributes, monitor)
-        _add_edges(table, graph, edges, attributes, monitor.stage(index, len(graphs)))
+    graphs, attributes, tables = root.findall("{*}graph"), _Attributes(root), []
+    names = [f"Graph {index + 1}" for index in range(len(graphs))]
+    for table, graph in zip(LinkTableBuilder.for_maps("GraphML", file, names), graphs, strict=True):
+        _add_nodes(table, graph, attributes, monitor)
+        _add_edges(table, graph, attributes, monitor)
         about = attributes.of(graph)
-        tables.append(
-            table.finish(**{key: about.get(key, "") for key in ("name", "author", "notes")})
-        )
+        tables.append(table.finish(**{key: about.get(key, "") for key in _MAP_FIELDS}))
     return tables
 
 
 def _add_nodes(
-    table: LinkTableBuilder,
-    graph: Element,
-    ends: set[str],
-    attributes: _Attributes,
-    monitor: Monitor,
+    table: LinkTableBuilder, graph: Element, attributes: _Attributes, monitor: Monitor
 ) -> None:
+    ends = {edge.get(end) for edge in graph.iterfind(".//{*}edge") for end in ("source", "target")}
     groups: dict[Element, str] = {}
     unused = set()
     for node in graph.iterfind(".//{*}node"):
@@ -124,18 +110,13 @@ def _add_nodes(
 
 
 def _add_edges(
-    table: LinkTableBuilder,
-    graph: Element,
-    edges: list[Element],
-    attributes: _Attributes,
-    monitor: Monitor,
+    table: LinkTableBuilder, graph: Element, attributes: _Attributes, monitor: Monitor
 ) -> None:
     directed = "false" if graph.get("edgedefault") == "undirected" else "true"
     undirected = 0
     links: list[_Edge] = []
-    for done, edge in enumerate(edges):
-        if done % 200 == 0:
-            monitor.progress(done / len(edges))
+    for edge in graph.iterfind(".//{*}edge"):
+        monitor.check()
         ends = edge.get("source", ""), edge.get("target", "")
         if unknown := [end for end in ends if end not in table]:
             table.problems.append(f"An edge ends at {quoted(unknown[0])}, which is not a node.")
@@ -175,7 +156,7 @@ def _by_arrowheads(ends: tuple[str, str], values: dict[str, str]) -> list[_Edge]
 def graphml_bytes(cognitive_map: CognitiveMap, monitor: Monitor) -> bytes:
     import networkx as nx
 
-    about = {name: getattr(cognitive_map, name) for name in ("name", "author", "notes")}
+    about = {name: getattr(cognitive_map, name) for name in _MAP_FIELDS}
     graph: nx.DiGraph[str] = nx.DiGraph(**_attributes(about))
     # networkx calls a node by its id and Gephi by its label, so both are the name.
     names = {concept.id: writable(concept.name) for concept in cognitive_map.concepts}

@@ -2,7 +2,7 @@
 
 import re
 
-from ..names import bare_key
+from ..names import bare_key, by_word
 
 #: What a column of a list of links may hold, with the words shown for it.
 LINK_ROLES = {
@@ -23,42 +23,41 @@ LINK_ROLES = {
 }
 
 _NOTES = "notes note comment comments remark remarks description"
-
-
-def _by_name(**roles: str) -> dict[str, str]:
-    return {name: role for role, names in roles.items() for name in names.split()}
-
-
-_LINK_ROLES = _by_name(
-    cause="source from cause causes origin src tail sender driver antecedent transmitter "
-    "influencer influencing affecting independent predictor parent start node1 concept1 variable1 "
-    "factor1 von quelle ursache origen fuente causa causedby "
-    "influencedby affectedby drivenby dependson",
-    effect="target targets to effect effects destination dest dst tgt head receiver consequent "
-    "consequence influenced affected impacted dependent outcome child end node2 concept2 "
-    "variable2 factor2 nach ziel wirkung destino cible efecto effet affects influences leadsto",
-    weight="weight weights value strength influence w score impact magnitude intensity "
-    "howstrong effectsize coefficient mean average gewicht peso poids",
-    sign="sign polarity valence",
-    participant="participant expert respondent stakeholder interviewee interview informant "
-    "person user student map model diagram",
-    confidence="confidence",
-    notes=f"{_NOTES} quote quotes quotation evidence why reason reasoning rationale "
-    "justification explanation excerpt",
-    low="low lower lowerbound min minimum",
-    mode="mode likeliest mostlikely",
-    high="high upper upperbound max maximum",
-    delay="delayinsteps",
-    unsized="unsized",
-    direction="mutual bidirectional twoway",
+_LINK_ROLES = by_word(
+    {
+        "cause": "source from cause causes origin src tail sender driver antecedent "
+        "transmitter influencer influencing affecting independent predictor parent start "
+        "node1 concept1 variable1 factor1 von quelle ursache origen fuente causa causedby "
+        "influencedby affectedby drivenby dependson",
+        "effect": "target targets to effect effects destination dest dst tgt head "
+        "receiver consequent consequence influenced affected impacted dependent outcome child end "
+        "node2 concept2 variable2 factor2 nach ziel wirkung destino cible efecto effet "
+        "affects influences leadsto",
+        "weight": "weight weights value strength influence w score impact magnitude intensity "
+        "howstrong effectsize coefficient mean average gewicht peso poids",
+        "sign": "sign polarity valence",
+        "participant": "participant expert respondent stakeholder interviewee interview informant "
+        "person user student map model diagram",
+        "confidence": "confidence",
+        "notes": f"{_NOTES} quote quotes quotation evidence why reason reasoning rationale "
+        "justification explanation excerpt",
+        "low": "low lower lowerbound min minimum",
+        "mode": "mode likeliest mostlikely",
+        "high": "high upper upperbound max maximum",
+        "delay": "delayinsteps",
+        "unsized": "unsized",
+        "direction": "mutual bidirectional twoway",
+    }
 )
-_CONCEPT_ROLES = _by_name(
-    external="external isexternal",
-    initial="initial start initialvalue initialvalues startvalue startvalues initialstate",
-    group="group category",
-    units="units unit",
-    notes=_NOTES,
-    preferred="preferred preferredstate",
+_CONCEPT_ROLES = by_word(
+    {
+        "external": "external isexternal",
+        "initial": "initial start initialvalue initialvalues startvalue startvalues initialstate",
+        "group": "group category",
+        "units": "units unit",
+        "notes": _NOTES,
+        "preferred": "preferred preferredstate",
+    }
 )
 _DECORATION = re.compile(
     r"^(edge|link|causal|connection|mean|average|avg|median)"

@@ -2,28 +2,21 @@
 
 from xml.etree.ElementTree import Element
 
-from ...engine import limits
 from ...engine.monitor import Monitor
-from ..tables.sheet import Origin
 from .link_table import LinkTable, LinkTableBuilder
 
 
 def jfcm_tables(root: Element, file: str, monitor: Monitor) -> list[LinkTable]:
     maps = root.findall("{*}map")
-    if not maps:
-        raise Origin(file).error("this JFCM file holds no map.")
-    limits.MAPS.check(len(maps), f"“{file}”")
-    return [
-        _table(each, Origin(file, each.get("name", "") * (len(maps) > 1)), monitor) for each in maps
-    ]
+    tables = LinkTableBuilder.for_maps("JFCM", file, [each.get("name", "") for each in maps])
+    return [_filled(*each, monitor) for each in zip(tables, maps, strict=True)]
 
 
 def _description(element: Element) -> str:
     return element.findtext("{*}description", "").strip()
 
 
-def _table(graph: Element, origin: Origin, monitor: Monitor) -> LinkTable:
-    table = LinkTableBuilder("JFCM", origin)
+def _filled(table: LinkTableBuilder, graph: Element, monitor: Monitor) -> LinkTable:
     for concept in graph.iterfind("{*}concepts/{*}concept"):
         monitor.check()
         name = concept.get("name", "")

@@ -1,8 +1,6 @@
 """Kumu's JSON: a blueprint of elements and connections, or a whole project with its maps."""
 
-from ...engine import limits
 from ...engine.monitor import Monitor
-from ..names import distinct_names
 from ..tables.sheet import Origin
 from .json_trees import JsonObject, inner, objects, plain_text
 from .link_table import LinkTable, LinkTableBuilder
@@ -15,14 +13,13 @@ def kumu_tables(tree: JsonObject, file: str, monitor: Monitor) -> list[LinkTable
     elements, connections = (objects(tree, key, origin) for key in ("elements", "connections"))
     maps = [each for each in objects(tree, "maps", origin) if each.get("elements")]
     if not maps:
-        return [_table(origin, tree, [(each, {}) for each in elements], connections, monitor)]
-    limits.MAPS.check(len(maps), origin.place())
+        placed = [(each, JsonObject()) for each in elements]
+        return [_filled(LinkTableBuilder("Kumu", origin), tree, placed, connections, monitor)]
     # A project also keeps what was deleted, so only what a map shows is read.
     element_of = {plain_text(each.get("_id")): each for each in elements}
     connection_of = {plain_text(each.get("_id")): each for each in connections}
-    names = distinct_names([plain_text(each.get("name")) for each in maps], "Map")
-    tables = []
-    for name, shown in zip(names, maps, strict=True):
+    names, tables = [plain_text(each.get("name")) for each in maps], []
+    for table, shown in zip(LinkTableBuilder.for_maps("Kumu", file, names), maps, strict=True):
         nodes = {
             plain_text(each.get("element")): each for each in objects(shown, "elements", origin)
         }
@@ -35,7 +32,7 @@ def kumu_tables(tree: JsonObject, file: str, monitor: Monitor) -> list[LinkTable
             if id in element_of
         ]
         drawn = [connection_of[id] for id in dict.fromkeys(edges) if id in connection_of]
-        tables.append(_table(Origin(file, name * (len(maps) > 1)), shown, placed, drawn, monitor))
+        tables.append(_filled(table, shown, placed, drawn, monitor))
     return tables
 
 
@@ -47,14 +44,13 @@ def _fields(item: JsonObject) -> dict[str, str]:
     return fields | {"type": kind or fields.get("type", "")}
 
 
-def _table(
-    origin: Origin,
+def _filled(
+    table: LinkTableBuilder,
     about: JsonObject,
     elements: list[tuple[JsonObject, JsonObject]],
     connections: list[JsonObject],
     monitor: Monitor,
 ) -> LinkTable:
-    table = LinkTableBuilder("Kumu", origin)
     id_of_label: dict[str, str] = {}
     for element, place in elements:
         monitor.check()

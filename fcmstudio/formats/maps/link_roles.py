@@ -20,7 +20,7 @@ SHARED_ROLES = ("sign", "notes", "ignore")
 _MOST_KINDS, _WORDS_JUDGED = 12, 200
 
 
-class RoleFinder:
+class ColumnRoles:
     """Gives every column below the header a role, and says where it had to judge."""
 
     def __init__(
@@ -32,6 +32,15 @@ class RoleFinder:
         self._columns, self._is_diagram = columns, isinstance(sheet, LinkTable)
         self._texts: dict[int, Counter[str]] = {}
         self.roles = self._chosen | {columns.cause: "cause", columns.effect: "effect"}
+        self._find()
+        #: The column that has each role.
+        self.column = {role: at for at, role in self.roles.items()}
+
+    def cell(self, row: int, role: str) -> str:
+        return self._sheet.cell(row, self.column.get(role, -1))
+
+    def all_with(self, role: str) -> list[int]:
+        return [at for at, each in self.roles.items() if each == role]
 
     def texts(self, column: int) -> Counter[str]:
         """How often each text stands in a column, on the rows that are links."""
@@ -60,7 +69,7 @@ class RoleFinder:
     def _has(self, *roles: str) -> bool:
         return not set(roles).isdisjoint(self.roles.values())
 
-    def find(self) -> dict[int, str]:
+    def _find(self) -> None:
         width = self._end_of_list(len(self._headings) or min(self._sheet.width, WIDEST))
         if self._columns.guessed:
             cause, effect = map(self._label, self._columns[1:3])
@@ -77,15 +86,12 @@ class RoleFinder:
                 self.roles[column] = _DRAWN[heading]
             elif column in free:
                 self._leave_out(column)
-        return self.roles
 
     def _leave_out(self, column: int) -> None:
         """Where no link is negative, negative numbers or two recurring words may be the signs."""
         self.roles[column], label, texts = "ignore", self._label(column), self.texts(column)
-        numbers, words = (
-            self._numbers(column),
-            [each for each in texts if parse_truth(each) is None],
-        )
+        numbers = self._numbers(column)
+        words = [each for each in texts if parse_truth(each) is None]
         may_be_signs = min(numbers) < 0 if numbers else len(words) == 2 < self._filled(column)
         if may_be_signs and not self._is_signed():
             text = f"The column {label} may hold the signs. Say what it holds."
@@ -117,7 +123,7 @@ class RoleFinder:
             if (
                 role in ("weight", "notes")
                 and self._holds_signs(column)
-                and self._sizes(column) == 0
+                and not self._sizes(column)
             ):
                 self.roles[column] = "sign"
             elif role in SHARED_ROLES or not self._has(role):

@@ -55,6 +55,15 @@ class LinkTableBuilder:
         self.notes: list[str] = []
         self.problems: list[str] = []
 
+    @classmethod
+    def for_maps(cls, kind: str, file: str, names: Sequence[str]) -> list["LinkTableBuilder"]:
+        """One for each map of a file. A lone map goes by the file's name."""
+        if not names:
+            raise Origin(file).error(f"this {kind} file holds no map.")
+        limits.MAPS.check(len(names), f"“{file}”")
+        names = distinct_names(names, "Map") if len(names) > 1 else [""]
+        return [cls(kind, Origin(file, name)) for name in names]
+
     def __contains__(self, id: str) -> bool:
         return id in self._concepts
 

@@ -6,7 +6,7 @@ from ..tables import Sheet, is_missing, parse_number, parse_truth
 from .draft import Cell, Draft, StatedWeight, quoted
 from .findings import ImportOptions, Reading
 from .headings import corner_roles
-from .link_roles import RoleFinder
+from .link_roles import ColumnRoles
 from .link_table import LinkTable
 from .words import Vocabulary, WordMeaning, parse_range
 
@@ -15,36 +15,32 @@ _MAY_BE_KUMU = ("type", "connectiontype")
 
 class LinkWeights:
     def __init__(
-        self, reading: Reading, sheet: Sheet, finder: RoleFinder, options: ImportOptions
+        self, reading: Reading, sheet: Sheet, roles: ColumnRoles, options: ImportOptions
     ) -> None:
         self._reading, self._sheet, self._options = reading, sheet, options
         self._kind = sheet.kind if isinstance(sheet, LinkTable) else ""
-        self._column = {role: at for at, role in finder.roles.items()}
-        self._signs = [at for at, role in finder.roles.items() if role == "sign"]
+        self._column, self._cell, self._signs = roles.column, roles.cell, roles.all_with("sign")
         #: Where "less of the cause" and "less of the effect" have a column each, the first.
-        self._of_cause = [at for at in self._signs if corner_roles(finder.heading(at)) == ["cause"]]
+        self._of_cause = [at for at in self._signs if corner_roles(roles.heading(at)) == ["cause"]]
         self._of_cause *= len(self._signs) == 2 and len(self._of_cause) == 1
-        self._has_negatives = finder.has_negative_weights()
+        self._has_negatives = roles.has_negative_weights()
         self._words = {}
         for at in [*self._signs, self._column.get("weight")]:
             if at is not None:
-                kumu = bare_key(finder.heading(at)) in _MAY_BE_KUMU
+                kumu = bare_key(roles.heading(at)) in _MAY_BE_KUMU
                 both_ends = True if self._kind == "Kumu" else None if kumu else False
-                texts = finder.texts(at)
+                texts = roles.texts(at)
                 self._words[at] = Vocabulary(options.words, texts, at in self._signs, both_ends)
         marked = {
             meaning.sign
             for at in self._signs
-            for text in finder.texts(at)
+            for text in roles.texts(at)
             if text and (meaning := self._words[at].meaning(text))
         }
         #: Where only the negative links are marked, or none, a blank may well mean positive.
         self._blank_is_in_doubt = marked <= {-1} if self._signs else "weight" not in self._column
         self._blanks: list[Cell] = []
         self._sized_blanks: list[Cell] = []
-
-    def _cell(self, row: int, role: str) -> str:
-        return self._sheet.cell(row, self._column.get(role, -1))
 
     def read(self, draft: Draft, row: int, ends: tuple[int, int]) -> StatedWeight | None:
         """None if the row is a problem."""

@@ -18,7 +18,7 @@ def loopy_table(text: str, origin: Origin) -> LinkTable:
     if data.endswith("%5D"):
         data = unquote(data)
     parts = parse_json(data, origin)
-    if not _are_rows(parts[:2], 0) or not (_are_rows(parts[0], 5) and _are_rows(parts[1], 4)):
+    if len(parts) < 2 or not (_are_rows(parts[0], 5) and _are_rows(parts[1], 4)):
         raise origin.error("these nested lists are not a Loopy diagram.")
     table = LinkTableBuilder("Loopy", origin)
     hues = {plain_text(node[5]) for node in parts[0] if len(node) > 5}
@@ -37,8 +37,4 @@ def loopy_table(text: str, origin: Origin) -> LinkTable:
 
 
 def _are_rows(value: Any, length: int) -> bool:
-    return (
-        isinstance(value, list)
-        and (length > 0 or len(value) == 2)
-        and all(isinstance(row, list) and len(row) >= length for row in value)
-    )
+    return isinstance(value, list) and all(isinstance(r, list) and len(r) >= length for r in value)

@@ -1,11 +1,11 @@
 """Mental Modeler's .mmp: one tree, saved as XML or as JSON."""
 
-from collections.abc import Mapping
 from pathlib import PurePath
 from typing import Any
+from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from ...engine.maps import CognitiveMap, Dynamics, Link
+from ...engine.maps import CognitiveMap, Dynamics
 from ...engine.maps.elements import LARGEST_VALUE
 from ...engine.monitor import Monitor
 from ...engine.phrases import count
@@ -18,7 +18,7 @@ from .draft import Draft, StatedWeight, quoted
 from .findings import ImportOptions, Reading
 from .json_trees import objects, plain_text
 from .words import strength
-from .xml_trees import XmlWriter
+from .xml_trees import add_element, writable
 
 KIND = "Mental Modeler"
 GROUP_SLOTS = 6
@@ -182,76 +182,39 @@ def _positions(cognitive_map: CognitiveMap, monitor: Monitor) -> list[list[int]]
 
 
 def mmp_bytes(entry: MapEntry, monitor: Monitor) -> bytes:
-    cognitive_map, xml = entry.map, XmlWriter()
-    with xml.within("mentalmodeler"):
-        with xml.within("info"):
-            _add_fields(
-                xml,
-                name=cognitive_map.name,
-                author=cognitive_map.author,
-                description=cognitive_map.notes,
-                version="1.1",
-            )
-        with xml.within("groupNames"):
-            for name, slot in group_slots(cognitive_map).items():
-                xml.add("groupName", name, index=str(slot))
-        with xml.within("concepts"):
-            _add_concepts(xml, cognitive_map, monitor)
-        with xml.within("scenarios"):
-            for scenario in entry.scenarios:
-                monitor.check()
-                with xml.within("scenario"):
-                    xml.add("name", scenario.name)
-                    with xml.within("concepts"):
-                        _add_held(xml, cognitive_map, scenario.hold)
-    return xml.finish()
-
-
-def _add_concepts(xml: XmlWriter, cognitive_map: CognitiveMap, monitor: Monitor) -> None:
-    slots, places = group_slots(cognitive_map), _positions(cognitive_map, monitor.part(0, 0.5))
-    outgoing: dict[int, list[Link]] = {each: [] for each in cognitive_map.ids}
-    for link in cognitive_map.links:
-        outgoing[link.source].append(link)
-    for index, (concept, (x, y)) in enumerate(zip(cognitive_map.concepts, places, strict=True)):
-        monitor.progress(0.5 + 0.5 * index / len(places))
-        with xml.within("concept"):
-            _add_fields(
-                xml,
-                id=index + 1,
-                name=concept.name,
-                notes=concept.notes,
-                units=concept.units,
-                group=slots.get(concept.group, 0),
-                x=x,
-                y=y,
-                preferredState=concept.preferred,
-            )
-            with xml.within("relationships"):
-                for link in outgoing[concept.id]:
-                    with xml.within("relationship"):
-                        _add_fields(
-                            xml,
-                            id=cognitive_map.index_of_id[link.target] + 1,
-                            name=cognitive_map.concept(link.target).name,
-                            notes=link.notes,
-                            confidence=link.confidence,
-                            influence=link.weight,
-                        )
-
-
-def _add_held(xml: XmlWriter, cognitive_map: CognitiveMap, hold: Mapping[int, float]) -> None:
-    for number, concept in enumerate(cognitive_map.concepts, 1):
-        with xml.within("concept"):
-            _add_fields(
-                xml,
-                selected="true",
-                influence=hold.get(concept.id) or "",
-                id=number,
-                name=concept.name,
-                preferredState=concept.preferred,
-            )
-
-
-def _add_fields(xml: XmlWriter, /, **fields: object) -> None:
-    for name, value in fields.items():
-        xml.add(name, value)
+    drawn, slots, root = entry.map, group_slots(entry.map), Element("mentalmodeler")
+    about = {"name": drawn.name, "author": drawn.author, "description": drawn.notes}
+    add_element(root, "info", **about, version="1.1")
+    groups, concepts, scenarios = (
+        add_element(root, tag) for tag in ("groupNames", "concepts", "scenarios")
+    )
+    for name, slot in slots.items():
+        ElementTree.SubElement(groups, "groupName", index=str(slot)).text = writable(name)
+    named = {each.id: {"id": at, "name": each.name} for at, each in enumerate(drawn.concepts, 1)}
+    outgoing = {}
+    for concept, (x, y) in zip(drawn.concepts, _positions(drawn, monitor), strict=True):
+        element = add_element(
+            concepts,
+            "concept",
+            **named[concept.id],
+            notes=concept.notes,
+            units=concept.units,
+            group=slots.get(concept.group, 0),
+            x=x,
+            y=y,
+            preferredState=concept.preferred,
+        )
+        outgoing[concept.id] = add_element(element, "relationships")
+    for link in drawn.links:
+        monitor.check()
+        fields = {"notes": link.notes, "confidence": link.confidence, "influence": link.weight}
+        add_element(outgoing[link.source], "relationship", **named[link.target], **fields)
+    for scenario in entry.scenarios:
+        monitor.check()
+        rows = add_element(add_element(scenarios, "scenario", name=scenario.name), "concepts")
+        for each in drawn.concepts:
+            held = {"selected": "true", "influence": scenario.hold.get(each.id) or ""}
+            add_element(rows, "concept", **held, **named[each.id], preferredState=each.preferred)
+    ElementTree.indent(root)
+    text = ElementTree.tostring(root, "unicode", short_empty_elements=False)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{text}\n'.encode()

@@ -1,6 +1,8 @@
 """From files, folders and pasted text to maps. A file's content decides its format."""
 
 from collections.abc import Mapping
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -13,15 +15,11 @@ from ...project import MapEntry
 from ..files import PathLike, Paths, read_bytes
 from ..tables.sheet import Origin, Sheet
 from ..tables.sources import WORKBOOK_SIGNATURES, pasted_bytes, sheets_from_bytes
-from ..text import decode_text, refuse_doubtful_text
+from ..text import decode_text
 from .bounds import join_bounds
 from .findings import ImportOptions, ImportRemark, Reading, Revision, raise_first_problem
-from .recognising import (
-    GENERAL_SUFFIXES,
-    lines_of_links,
-    read_text,
-    refuse_other_formats,
-)
+from .link_lines import holds_link_lines, link_lines_table
+from .recognising import GENERAL_SUFFIXES, read_text, refuse_other_formats
 from .scales import mark_slips
 from .several_files import map_files, name_after_files
 
@@ -109,17 +107,7 @@ def read_map(
     """
     readings = examine_maps(path, monitor=monitor, **options)
     if sheet is not None and not any(reading.failure for reading in readings):
-        for reading in readings:
-            named = [entry for entry in reading.entries if entry.map.name == sheet]
-            if named or reading.origin.name == sheet:
-                reading.entries = named or reading.entries
-                readings = [
-                    reading if reading.entries or reading.problems else _without_map(reading)
-                ]
-                break
-        else:
-            names = [entry.map.name for reading in readings for entry in reading.entries]
-            raise UnknownNameError.among("sheet or map", sheet, names)
+        readings = _with_a_map([_named(sheet, readings)])
     entries = settled(readings)
     if len(entries) > 1:
         raise FormatError(
@@ -127,6 +115,16 @@ def read_map(
             f"sheet={entries[0].map.name!r}, or use read_maps."
         )
     return entries[0].map
+
+
+def _named(name: str, readings: list[Reading]) -> Reading:
+    for reading in readings:
+        named = [entry for entry in reading.entries if entry.map.name == name]
+        if named or reading.origin.name == name:
+            entries = named or reading.entries
+            return replace(reading, entries=entries, kind=reading.kind * bool(entries))
+    names = [entry.map.name for reading in readings for entry in reading.entries]
+    raise UnknownNameError.among("sheet or map", name, names)
 
 
 @documents(ImportOptions)
@@ -184,7 +182,6 @@ def examine_maps(
     chosen = ImportOptions().replace(**options)
     files = map_files(paths)
     by_file: list[list[Reading]] = []
-    maps = 0
     for index, (path, asked_for) in enumerate(files):
         share = monitor.stage(index, len(files), f"Reading {path.name}")
         before = sum(map(len, by_file))
@@ -195,12 +192,9 @@ def examine_maps(
             readings = [Reading.failed(Origin(path.name), error)]
             if not asked_for and path.suffix.lower() in GENERAL_SUFFIXES:
                 readings = [Reading(Origin(path.name), notes=[ImportRemark(f"Left out. {error}")])]
-        if asked_for:
-            readings = _with_a_map(readings)
-        maps += sum(len(reading.entries) for reading in readings)
-        limits.MAPS.check(maps, "The import, so far,")
-        by_file.append(readings)
-    readings = [reading for readings in by_file for reading in readings]
+        by_file.append(_with_a_map(readings) if asked_for else readings)
+        limits.MAPS.check(sum(len(each.entries) for each in chain(*by_file)), "The import, so far,")
+    readings = list(chain(*by_file))
     sheets = [reading.sheet for reading in readings if reading.sheet]
     if len(by_file) == len(readings) == len(sheets) == 2 and any(
         each.problems or not each.kind for each in readings
@@ -236,20 +230,17 @@ def _examine(
         sheets = sheets_from_bytes(content, file, monitor=parsing)
         return _read_sheets(sheets, options, revisions, building)
     text = decode_text(content, file, options.encoding)
-    if options.encoding is None:
-        refuse_doubtful_text(content, text, file)
     found = read_text(text, file, parsing)
     if isinstance(found, Reading):
         return [found]
-    from .sheets import find_layout
+    if type(found[0]) is Sheet and holds_link_lines(text):
+        from .sheets import find_layout
 
-    lines = lines_of_links(text, file, parsing.part(1, 1)) if type(found[0]) is Sheet else None
-    bracketed = text.lstrip()[:1] in ("(", "[")
-    if lines and bracketed:
-        found = [lines]
-    elif lines and not find_layout(found[0], ImportOptions(), parsing.part(1, 1)):
+        lines = link_lines_table(text, Origin(file), parsing.part(1, 1))
         # Three numbers between spaces may also be a row of a matrix.
-        found = found if found[0].width == 3 == len(lines.rows) - 1 else [lines]
+        is_square = found[0].width == 3 == len(lines.rows) - 1
+        is_table = is_square or find_layout(found[0], ImportOptions(), parsing.part(1, 1))
+        found = found if is_table and text.lstrip()[:1] not in "([" else [lines]
     return _read_sheets(found, options, revisions, building)
 
 
@@ -270,12 +261,8 @@ def _read_sheets(
     return readings
 
 
-def _without_map(reading: Reading) -> Reading:
-    return Reading(reading.origin, problems=[ImportRemark(_NO_MAP)], roles=reading.roles)
-
-
 def _with_a_map(readings: list[Reading]) -> list[Reading]:
     """Sheets without a map are passed over beside one that has one, and a problem otherwise."""
     if any(reading.kind or reading.problems for reading in readings):
         return readings
-    return list(map(_without_map, readings))
+    return [replace(each, problems=[ImportRemark(_NO_MAP)], notes=[]) for each in readings]

@@ -2,7 +2,6 @@
 
 import re
 from pathlib import PurePath
-from typing import Any
 
 from ...engine.monitor import Monitor
 from ..tables.sheet import Origin, Sheet
@@ -14,7 +13,6 @@ from .findings import Reading
 from .jfcm import jfcm_tables
 from .json_trees import parse_json
 from .kumu import kumu_tables
-from .link_lines import holds_link_lines, link_lines_table
 from .mental_modeler import read_mmp
 from .xmile import xmile_tables
 from .xml_trees import local_name, parse_xml
@@ -72,9 +70,7 @@ def read_text(text: str, file: str, monitor: Monitor) -> Reading | list[Sheet]:
     # A leading tab is left, since it is a matrix's empty corner.
     start = text[:20_000].lstrip(None if named_as_tree else " \r\n")
     if start.startswith(prsm.COMPRESSED_START):
-        return _read_json(
-            parse_json(prsm.decompressed(text, origin, monitor), origin), origin, monitor
-        )
+        return _read_json(prsm.decompressed(text, origin, monitor), origin, monitor)
     if loopy.START.match(start):
         return [loopy.loopy_table(text, origin)]
     if vensim.SKETCH in text and not start.startswith("<"):
@@ -82,7 +78,7 @@ def read_text(text: str, file: str, monitor: Monitor) -> Reading | list[Sheet]:
     if file.lower().endswith(".mdl"):
         raise origin.error("it has no Vensim sketch, which is where the links and signs are.")
     if _JSON.match(start) or (start.startswith("[") and file.lower().endswith(".json")):
-        return _read_json(parse_json(text, origin), origin, monitor)
+        return _read_json(text, origin, monitor)
     if start.startswith("<") and (named_as_tree or _XML_MAP.search(start)):
         return _read_xml(text, origin, monitor)
     if named_as_tree and start:
@@ -90,11 +86,8 @@ def read_text(text: str, file: str, monitor: Monitor) -> Reading | list[Sheet]:
     return sheets_from_bytes(text.encode(errors="replace"), file, monitor=monitor)
 
 
-def lines_of_links(text: str, file: str, monitor: Monitor) -> Sheet | None:
-    return link_lines_table(text, Origin(file), monitor) if holds_link_lines(text) else None
-
-
-def _read_json(tree: Any, origin: Origin, monitor: Monitor) -> Reading | list[Sheet]:
+def _read_json(text: str, origin: Origin, monitor: Monitor) -> Reading | list[Sheet]:
+    tree = parse_json(text, origin)
     keys = tree.keys() if isinstance(tree, dict) else set()
     if "concepts" in keys:
         return read_mmp(tree, origin, monitor)

@@ -7,7 +7,7 @@ from pathlib import Path
 from ...engine import limits
 from ...engine.errors import FileError
 from ...engine.names import name_order
-from ..files import Paths, several_paths
+from ..files import Paths, explained, several_paths
 from ..names import clean_name
 from .findings import Reading
 from .recognising import SUFFIXES
@@ -20,18 +20,12 @@ def map_files(paths: Paths) -> list[tuple[Path, bool]]:
         if not os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises on a name that is too long
             files.append((path, True))
             continue
-        try:
+        with explained("open the folder", path):
             found = [each for each in path.iterdir() if _is_map_file(each)]
-        except OSError as error:
-            raise FileError(
-                f"Could not open the folder “{path.name}”: {error.strerror}."
-            ) from error
         if not found:
             kinds = ", ".join(SUFFIXES)
             raise FileError(f"The folder “{path.name}” has no file that can hold a map ({kinds}).")
         files += [(each, False) for each in sorted(found, key=lambda each: name_order(each.name))]
-    if not files:
-        raise FileError("No file was given.")
     limits.MAPS.check(len(files), "The import")
     return files
 

@@ -6,43 +6,31 @@ from collections.abc import Collection, Mapping
 from itertools import islice
 from typing import NamedTuple
 
+from ..names import by_word
 from ..tables.cells import parse_number
 
 #: Mental Modeler's strengths from before it used numbers.
 STRENGTHS = {"H+": 1.0, "M+": 0.62, "L+": 0.25, "L-": -0.25, "M-": -0.62, "H-": -1.0}
 
-_SIGNS = {
-    word: sign
-    for sign, words in {
+_SIGNS = by_word(
+    {
         1: "+ ↑ positive pos plus same increase increasing raise add reinforce enhance promote "
         "activate activation stimulate support positiv positif positivo positiva",
         -1: "- ↓ negative neg minus opposite inverse decrease decreasing reduce reducing lower "
         "subtract inhibit inhibition suppress hinder negativ négatif negativo negativa",
-    }.items()
-    for word in words.split()
-}
+    }
+)
 _LETTERS = {"p": 1, "s": 1, "n": -1, "o": -1}
-_SIZES = {
-    word: size
-    for size, words in {
+_SIZES = by_word(
+    {
         0.25: "weak low slight small minor",
         0.5: "medium moderate med",
         0.75: "strong high large major",
-    }.items()
-    for word in words.split()
-}
+    }
+)
 _VERY = {0.25: 0.1, 0.75: 1.0}
-_ABBREVIATED = {
-    "vl": "very low",
-    "l": "low",
-    "m": "medium",
-    "h": "high",
-    "vh": "very high",
-    "vw": "very weak",
-    "w": "weak",
-    "s": "strong",
-    "vs": "very strong",
-}
+_ABBREVIATED = {"l": "low", "m": "medium", "h": "high", "w": "weak", "s": "strong"}
+_ABBREVIATED |= {f"v{letter}": f"very {_ABBREVIATED[letter]}" for letter in "lhws"}
 _FILLERS = frozenset(
     "very influence effect impact link relation relationship direction polarity causal "  # noqa: SIM905
     "correlation to from delay delayed".split()
@@ -50,16 +38,14 @@ _FILLERS = frozenset(
 _NO_EFFECT = frozenset(["neutral", "zero", "none", "no effect", "no influence"])
 _UNDECIDED = frozenset(["?", "+/-", "±", "unknown", "unclear", "ambiguous", "mixed", "uncertain"])
 _GRADES = (0.25, 0.62, 1.0)
-_DIRECTIONS = {
-    word: ways
-    for ways, words in {
+_DIRECTIONS = by_word(
+    {
         (True, False): "directed oneway forward unidirectional > →",
         (True, True): "mutual both twoway bidirectional reciprocal <> ↔",
         (False, True): "reversed backward < ←",
         (False, False): "undirected",
-    }.items()
-    for word in words.split()
-}
+    }
+)
 
 _NUMBER = r"[-+]?(?:\d+(?:[.,]\d+)?|\.\d+)(?:e[-+]?\d+)?"
 _DECORATED = re.compile(rf"(?:\w+ ?[=:] ?)?({_NUMBER})(?: ?\(delay\w*\))?")

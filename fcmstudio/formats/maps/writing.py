@@ -78,11 +78,7 @@ def _details(entry: MapEntry) -> dict[str, bool]:
 
 
 def _entry(item: CognitiveMap | MapEntry) -> MapEntry:
-    if isinstance(item, CognitiveMap):
-        return MapEntry(item)
-    if not isinstance(item, MapEntry):
-        raise InvalidValueError(f"Only a map can be written, not {type(item).__name__}.")
-    return item
+    return item if isinstance(item, MapEntry) else MapEntry(item)
 
 
 def _format_for(path: PathLike, format: str | None) -> str:

@@ -2,11 +2,8 @@
 
 from xml.etree.ElementTree import Element
 
-from ...engine import limits
 from ...engine.monitor import Monitor
-from ..names import distinct_names
 from ..tables.cells import parse_number
-from ..tables.sheet import Origin
 from .link_table import LinkTable, LinkTableBuilder
 from .xml_trees import local_name
 
@@ -17,14 +14,9 @@ _BETWEEN_VIEWS = 200
 def xmile_tables(root: Element, file: str, monitor: Monitor) -> list[LinkTable]:
     """A map for the model, and one for each of its modules."""
     models = [each for each in root.iterfind("{*}model") if each.find("{*}variables/*") is not None]
-    if not models:
-        raise Origin(file).error("this XMILE holds no variables.")
-    limits.MAPS.check(len(models), f"“{file}”")
-    names = distinct_names([_name(each.get("name", "")) or "Main model" for each in models], "")
-    return [
-        _table(model, Origin(file, name * (len(models) > 1)), monitor)
-        for model, name in zip(models, names, strict=True)
-    ]
+    names = [_name(each.get("name", "")) or "Main model" for each in models]
+    tables = LinkTableBuilder.for_maps("XMILE", file, names)
+    return [_filled(*each, monitor) for each in zip(tables, models, strict=True)]
 
 
 def _name(text: str) -> str:
@@ -35,8 +27,7 @@ def _key(text: str | None) -> str:
     return _name(text or "").strip('"').casefold()
 
 
-def _table(model: Element, origin: Origin, monitor: Monitor) -> LinkTable:
-    table = LinkTableBuilder("XMILE", origin)
+def _filled(table: LinkTableBuilder, model: Element, monitor: Monitor) -> LinkTable:
     for variable in model.iterfind("{*}variables/*"):
         monitor.check()
         if local_name(variable) in _VARIABLES:
@@ -65,11 +56,7 @@ def _add_view(table: LinkTableBuilder, view: Element, top: float, monitor: Monit
     bottom = top
     for item in view:
         monitor.check()
-        kind, x, y = (
-            local_name(item),
-            parse_number(item.get("x", "")),
-            parse_number(item.get("y", "")),
-        )
+        kind, (x, y) = local_name(item), (parse_number(item.get(axis, "")) for axis in "xy")
         if kind == "connector":
             ends = [
                 _key(item.findtext(end)) if alias is None else aliases.get(alias.get("uid"), "")

@@ -1,12 +1,8 @@
 """Parsing and writing XML, for the formats that use it."""
 
-import io
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
-from xml.sax.saxutils import escape
 
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser
@@ -17,9 +13,6 @@ from ..tables.sheet import Origin
 _CHUNK = 200_000
 _DECLARATION = re.compile(r"<\?xml\s[^>]*\?>")
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-# A parser would read these as other white space.
-_IN_TEXT = {"\r": "&#13;"}
-_IN_QUOTES = _IN_TEXT | {'"': "&quot;", "\n": "&#10;", "\t": "&#09;"}
 
 
 def parse_xml(text: str, origin: Origin, monitor: Monitor) -> Element:
@@ -46,33 +39,9 @@ def writable(text: str) -> str:
     return _FORBIDDEN.sub("", text)
 
 
-class XmlWriter:
-    """Writes as it goes. A tree of a large map would take ten times the memory."""
-
-    def __init__(self) -> None:
-        self._content = io.BytesIO()
-        self._write('<?xml version="1.0" encoding="UTF-8"?>')
-        self._new_line = "\n"
-
-    def _write(self, text: str) -> None:
-        self._content.write(writable(text).encode())
-
-    def _start(self, tag: str, attributes: dict[str, str]) -> str:
-        pairs = (f' {name}="{escape(value, _IN_QUOTES)}"' for name, value in attributes.items())
-        return f"{self._new_line}<{tag}{''.join(pairs)}>"
-
-    def add(self, tag: str, text: object = "", **attributes: str) -> None:
-        self._write(f"{self._start(tag, attributes)}{escape(str(text), _IN_TEXT)}</{tag}>")
-
-    @contextmanager
-    def within(self, tag: str, **attributes: str) -> Iterator[None]:
-        self._write(self._start(tag, attributes))
-        outer, start = self._new_line, self._content.tell()
-        self._new_line += "  "
-        yield
-        self._new_line = outer
-        self._write(f"{outer if self._content.tell() > start else ''}</{tag}>")
-
-    def finish(self) -> bytes:
-        self._write("\n")
-        return self._content.getvalue()
+def add_element(parent: Element, tag: str, /, **fields: object) -> Element:
+    """With a child that holds the text of each field."""
+    element = ElementTree.SubElement(parent, tag)
+    for name, value in fields.items():
+        ElementTree.SubElement(element, name).text = writable(str(value))
+    return element

@@ -93,7 +93,7 @@ def _matched(
         else:
             answers.reading.note("Left out this row, a remark.", index)
     labels = set(causes.values())
-    spelling = {bare_key(label): label for label in labels - headings}
+    spelling = {bare_key(label): label for label in sorted(labels - headings)}
     named: dict[int, str] = {}
     for column, cell in effects.items():
         name, key = clean_name(cell), bare_key(cell)

@@ -136,8 +136,6 @@ def examine_survey(
         The ``panel``, and for each sheet a reading with its ``problems`` and ``notes``.
     """
     paths = several_paths(path)
-    if not paths:
-        raise InvalidValueError("Name at least one file to read.")
     for role in (role for role in (columns or {}).values() if role not in SURVEY_ROLES):
         raise UnknownNameError.among("role", role, SURVEY_ROLES)
     files = [

@@ -89,6 +89,13 @@ def reads_either_way(text: str) -> bool:
     return bool(_EITHER_WAY.fullmatch(text)) and parse_number(text) is not None
 
 
+def decimal_question(text: str) -> str:
+    return (
+        f"“{text}” could be {re.sub('[.,]', '', text)} or {text.replace(',', '.')}. Say which "
+        "decimal mark the table uses, or save it without marks between thousands."
+    )
+
+
 def decimal_marks(cells: Iterable[str]) -> set[str]:
     """The decimal marks of the numbers that leave no doubt."""
     marks: set[str] = set()

@@ -14,7 +14,7 @@ from ...engine.models.dates import coded_dates, date_readings
 from ...engine.monitor import Monitor
 from ...engine.names import tidy
 from ...engine.phrases import count, listed
-from .cells import is_missing, parse_number, reads_either_way
+from .cells import decimal_question, is_missing, parse_number, reads_either_way
 from .records import BLANK
 from .sheet import Origin, address
 from .table import DataColumn
@@ -110,14 +110,8 @@ class NumberColumn:
         return not self._numbers and not self._words.number
 
     def finish(self, name: str, notes: list[str], monitor: Monitor) -> DataColumn:
-        if self._doubtful.number:
-            text = self._doubtful.text
-            raise self._origin.error(
-                f"“{text}” could be {text.replace(',', '')} or {text.replace(',', '.')}. Say "
-                "which decimal mark the table uses, or save it without marks between thousands.",
-                self._doubtful.row,
-                self._position,
-            )
+        if (odd := self._doubtful).number:
+            raise self._origin.error(decimal_question(odd.text), odd.row, self._position)
         for odd, sort in ((self._blank, "with no value"), (self._words, "with no number")):
             if odd.number:
                 first = address(odd.row, self._position) + (f", “{odd.text[:40]}”" * bool(odd.text))
@@ -209,10 +203,5 @@ class TextColumn:
         ]:
             changes = ", ".join("“{}” as “{}”".format(*pair) for pair in merged[:3])
             notes.append(f"In “{name}”, read {changes}{', and more' * (len(merged) > 3)}.")
-        texts = usual
-        longest = max(map(len, texts))
-        labels = np.empty(len(texts), f"U{longest}" if longest <= _WIDEST_FIXED_TEXT else object)
-        for start in range(0, len(texts), 50_000):
-            monitor.check()
-            labels[start : start + 50_000] = texts[start : start + 50_000]
+        labels = np.array(usual, str if max(map(len, usual)) <= _WIDEST_FIXED_TEXT else object)
         return DataColumn(name, "text", labels[codes], self._position)

@@ -15,12 +15,13 @@ from ...engine.names import unused_name
 from ...engine.phrases import count
 from ..files import PathLike, read_bytes
 from ..names import clean_name
-from .cells import decimal_marks, is_missing, parse_number, reads_either_way
+from .cells import decimal_marks, decimal_question, is_missing, parse_number, reads_either_way
 from .columns import NumberColumn, TextColumn, measured_number
+from .delimited import DelimitedText
 from .layout import find_layout, footer_length
-from .records import Pattern, Records
-from .sheet import BLOCK_CELLS, Origin, Row, column_letters, filled_cells
-from .sources import Source, open_sources, pasted_bytes
+from .records import Records, parse_records
+from .sheet import BLOCK_CELLS, Origin, Row, SheetReader, column_letters, filled_cells
+from .sources import open_sources, pasted_bytes
 from .table import DataColumn, Table
 
 _HEAD_ROWS = 200
@@ -65,9 +66,9 @@ def read_table(
     Table
         ``table["Rain"]`` gives numbers, text or dates. ``notes`` says what was left out or changed.
     """
-    file = Path(path).name
-    sources = open_sources(read_bytes(path), file, encoding, monitor.part(0, 0))
-    return _read(sources, Origin(file), sheet, header, decimal, percent, monitor)
+    return _read(
+        read_bytes(path), Path(path).name, encoding, sheet, header, decimal, percent, monitor
+    )
 
 
 def table_from_text(
@@ -87,13 +88,13 @@ def table_from_text(
     header, decimal, percent, monitor
         As for `read_table`.
     """
-    sources = open_sources(pasted_bytes(text), "", "utf_8", monitor.part(0, 0))
-    return _read(sources, Origin(), None, header, decimal, percent, monitor)
+    return _read(pasted_bytes(text), "", "utf_8", None, header, decimal, percent, monitor)
 
 
 def _read(
-    sources: Sequence[Source],
-    origin: Origin,
+    content: bytes,
+    file: str,
+    encoding: str | None,
     sheet: str | int | None,
     header: bool | None,
     decimal: str | None,
@@ -102,6 +103,7 @@ def _read(
 ) -> Table:
     if decimal not in (None, ".", ","):
         raise InvalidValueError(f"The decimal mark must be “.” or “,”, not “{decimal}”.", "decimal")
+    sources = open_sources(content, file, encoding, monitor.part(0, 0))
     names = tuple(source.origin.name for source in sources)
     if isinstance(sheet, int) and -len(names) <= sheet < len(names):
         sources = [sources[sheet]]
@@ -109,7 +111,7 @@ def _read(
         sources = [sources[names.index(sheet)]]
     elif sheet is not None:
         raise UnknownNameError.among("sheet", sheet, names)
-    chosen: tuple[Source, list[Row]] | None = None
+    chosen: tuple[SheetReader, list[Row]] | None = None
     for source in sorted(sources, key=lambda each: each.hidden):
         head = _head(source, monitor.part(0, 0))
         if _holds_numbers(head):
@@ -118,7 +120,7 @@ def _read(
         if any(map(any, head)) and (chosen is None or len(head) > len(chosen[1])):
             chosen = source, head
     if chosen is None:
-        raise (sources[0].origin if len(sources) == 1 else origin).error("it is empty.")
+        raise (sources[0].origin if len(sources) == 1 else Origin(file)).error("it is empty.")
     table = _TableReader(*chosen, header, decimal, percent).table(monitor)
     notes = table.notes
     if len(sources) > 1:
@@ -126,11 +128,10 @@ def _read(
     return replace(table, notes=notes, sheet_names=tuple(filter(None, names)))
 
 
-def _head(source: Source, monitor: Monitor) -> list[Row]:
+def _head(source: SheetReader, monitor: Monitor) -> list[Row]:
     head: list[Row] = []
     filled = 0
     for block in source.blocks(monitor):
-        assert isinstance(block, list)
         head += block
         filled += sum(map(any, block))
         if filled >= _HEAD_ROWS:
@@ -147,7 +148,7 @@ def _holds_numbers(head: Sequence[Row]) -> bool:
 class _TableReader:
     def __init__(
         self,
-        source: Source,
+        source: SheetReader,
         head: list[Row],
         header: bool | None,
         decimal: str | None,
@@ -200,13 +201,8 @@ class _TableReader:
             if doubtful and (
                 self._source.separator == ";" or (keeps_zeros and any(map(str.isdigit, cells)))
             ):
-                text = doubtful[0]
-                raise self._origin.error(
-                    f"“{text}” could be {text.replace('.', '')} or {text}. Say which decimal mark "
-                    "the table uses, or save it without marks between thousands.",
-                    self._layout.start + cells.index(text),
-                    column,
-                )
+                row = self._layout.start + cells.index(doubtful[0])
+                raise self._origin.error(decimal_question(doubtful[0]), row, column)
 
     def table(self, monitor: Monitor) -> Table:
         self._gather(monitor.part(0, 0.95))
@@ -258,7 +254,9 @@ class _TableReader:
 
     def _gather(self, monitor: Monitor) -> None:
         self._columns = [
-            TextColumn(at, self._decimal) if at in self._text_columns else self._number_column(at)
+            TextColumn(at, self._decimal)
+            if at in self._text_columns
+            else NumberColumn(self._origin, at, self._decimal, self._percent)
             for at in range(self._width)
         ]
         self._rows: list[Ints] = []
@@ -277,17 +275,18 @@ class _TableReader:
                 for column, name in zip(self._columns, block.dtype.names or (), strict=True):
                     column.add_parsed(block[name], rows)
 
-    def _number_column(self, position: int) -> NumberColumn:
-        return NumberColumn(self._origin, position, self._decimal, self._percent)
-
     def _body(self, monitor: Monitor) -> Iterator[tuple[int, list[Row] | Records]]:
         """Blocks of rows between the header and the footer, each with its first row's index."""
-        pattern = Pattern(
-            self._decimal, tuple(at in self._text_columns for at in range(self._width))
-        )
+        source, is_text = self._source, [at in self._text_columns for at in range(self._width)]
+        blocks: Iterable[list[Row] | Records] = source.blocks(monitor)
+        if isinstance(source, DelimitedText):
+            blocks = source.parsed_blocks(
+                monitor,
+                lambda lines: parse_records(lines, source.separator, self._decimal, is_text),
+            )
         held: list[Row] = []
         end = 0
-        for block in self._source.blocks(monitor, pattern):
+        for block in blocks:
             first, end = end, end + len(block)
             block = block[max(self._layout.start - first, 0) :]
             # What looks like a footer waits until it is known whether more data follow.

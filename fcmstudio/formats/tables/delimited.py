@@ -4,17 +4,15 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
-
-import numpy as np
 
 from ...engine import limits
 from ...engine.monitor import Monitor
 from .cells import parse_number, unguarded
-from .records import Pattern, Records, parse_records
-from .sheet import Origin, Row
+from .records import Records
+from .sheet import Origin, Row, SheetReader
 
 # On a tie the earlier one wins, since commas also occur inside numbers and names.
 _SEPARATORS = "\t;,|"
@@ -25,65 +23,40 @@ _QUOTED = re.compile(r'"[^"]*"')
 _DECIMAL_COMMA = re.compile(r"[-+]?\d+(,\d+)?\s*")
 
 
-class DelimitedText:
-    hidden = False
-    merged = ()
-
-    def __init__(self, content: bytes, file: str) -> None:
+class DelimitedText(SheetReader):
+    def __init__(self, content: bytes, file: str, monitor: Monitor) -> None:
         """``content`` is UTF-8. A StringIO would take four bytes for every character."""
-        self.origin = Origin(file)
-        self._content, self._measured = content, False
-        _, lines = self._open()
-        sample = [line[:_BLOCK_CHARACTERS] for line in islice(lines, _SAMPLE_LINES)]
-        declared = _SEPARATOR_LINE.fullmatch(sample[0]) if sample else None
-        self._declares_separator = declared is not None
-        self.separator = declared[1] if declared else _find_separator(sample)
+        super().__init__(Origin(file))
+        self._content = content
+        lines = io.TextIOWrapper(io.BytesIO(content), "utf_8")
+        sample = [line[:_BLOCK_CHARACTERS] for line in islice(lines, _SAMPLE_LINES)] or [""]
+        self._declared = _SEPARATOR_LINE.fullmatch(sample[0])
+        self.separator = self._declared[1] if self._declared else _find_separator(sample)
+        # A table that is too large is refused at once, unless quotes or spaces blur the count.
+        if len(content) > limits.CELLS.most and '"' not in sample[-1] and self.separator != " ":
+            parts = (content[part] for part in monitor.chunks(len(content), _BLOCK_CHARACTERS))
+            ends = sum(part.count(b"\n") + part.count(self.separator.encode()) for part in parts)
+            limits.CELLS.check(ends, self.origin.place())
 
-    def _open(self) -> tuple[io.BytesIO, io.TextIOWrapper]:
-        stream = io.BytesIO(self._content)
-        return stream, io.TextIOWrapper(stream, "utf_8_sig")
+    def blocks(self, monitor: Monitor) -> Iterator[list[Row]]:
+        return self.parsed_blocks(monitor, lambda _: None)  # type: ignore[return-value]
 
-    def blocks(
-        self, monitor: Monitor, pattern: Pattern | None = None
+    def parsed_blocks(
+        self, monitor: Monitor, parse: Callable[[list[str]], Records | None]
     ) -> Iterator[list[Row] | Records]:
-        """The rows in order. Blocks that follow ``pattern`` come as records.
-
-        The first and last blocks are always rows, since titles and totals are found there.
-        """
-        stream, text = self._open()
-        rows_read = cells = 0
+        """The first and last blocks are always rows, since titles and totals are found there."""
+        stream = io.BytesIO(self._content)
+        text, rows_read, cells = io.TextIOWrapper(stream, "utf_8"), 0, 0
         while lines := text.readlines(_BLOCK_CHARACTERS):
-            done = stream.tell() / len(self._content)
-            monitor.progress(done)
-            if not self._measured:
-                self._check_size(lines, monitor)
-            block: list[Row] | Records | None = None
-            if rows_read == 0 and self._declares_separator:
+            monitor.progress(done := stream.tell() / len(self._content))
+            if self._declared and not rows_read:
                 lines[0] = "\n"
-            if pattern and rows_read and done < 1:
-                block = parse_records(lines, self.separator, pattern)
-            if block is None:
-                block = self._rows(lines, text, rows_read)
+            records = parse(lines) if rows_read and done < 1 else None
+            block = self._rows(lines, text, rows_read) if records is None else records
             rows_read += len(block)
-            cells += sum(map(len, block)) if isinstance(block, list) else len(block) * len(block[0])
+            cells += sum(map(len, block)) if records is None else len(block) * len(block[0])
             limits.CELLS.check(max(cells, rows_read), f"{self.origin.place()}, so far,")
             yield block
-
-    def _check_size(self, lines: list[str], monitor: Monitor) -> None:
-        """Refuse a table that is too large before the work of reading it.
-
-        Separators inside quotes, and runs of spaces, would be miscounted, so such files are
-        counted only as they are read.
-        """
-        self._measured = True
-        if len(self._content) <= limits.CELLS.most or '"' in lines[-1] or self.separator == " ":
-            return
-        content, found = np.frombuffer(self._content, np.uint8), 0
-        for start in range(0, len(content), _BLOCK_CHARACTERS):
-            monitor.check()
-            part = content[start : start + _BLOCK_CHARACTERS]
-            found += sum(int(np.count_nonzero(part == ord(end))) for end in ("\n", self.separator))
-        limits.CELLS.check(found, self.origin.place())
 
     def _rows(self, lines: list[str], rest: Iterator[str], before: int) -> list[Row]:
         """The rows that begin in ``lines``. A quoted cell may go on into ``rest``."""

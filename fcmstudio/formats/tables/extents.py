@@ -1,74 +1,58 @@
-"""Measuring a zipped workbook before it is loaded.
+"""Looking through a zipped workbook before it is loaded, for what the library does not tell.
 
-The library sets memory aside for a sheet's whole extent, and ends the process if it cannot. So
-one stray value in a far corner, or a cell repeated a billion times, has to be found first.
+It sets memory aside for a sheet's whole extent, and ends the process if it cannot. So one stray
+value in a far corner, or a cell repeated a billion times, has to be found first.
 """
 
-import io
 import re
-import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from zipfile import ZipFile
 
 from ...engine import limits
 from ...engine.monitor import Monitor
+from .sheet import MergedCells
 
 _CHUNK = 300_000
-_WORKBOOK = "xl/workbook.xml"
 _FILLED_CELL = re.compile(rb""" r=["']([A-Za-z]{1,7})(\d{1,10})["'][^<>/]*>""")
-_NO_RESULT = re.compile(rb"</f>(<v ?/>|<v>(</v>)?)?(</c>|$)")
-_ZERO_RESULT = re.compile(rb"</f><v>0</v>")
-_OTHER_RESULT = re.compile(rb"</f><v>(?!0?</v>)")
-_OPEN_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)([\s/][^<>]*)?>")
-_REPEATS = re.compile(rb"""-repeated=["'](\d{1,18})""")
+_SIGNS_OF = {
+    "no result": re.compile(rb"</f>(<v ?/>|<v>(</v>)?)?(</c>|$)"),
+    "zero": re.compile(rb"</f><v>0</v>"),
+    "result": re.compile(rb"</f><v>(?!0?</v>)"),
+    "merged": re.compile(rb"mergeCell "),
+}
+_ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)([\s/][^<>]*)?>")
+_ODS_COUNT = re.compile(rb"""(repeated|rows-spanned|columns-spanned)=["'](\d{1,18})""")
 
 
-def check_zipped_workbook(content: bytes, file: str, monitor: Monitor) -> tuple[set[str], bool]:
-    """Refuse one that is too large.
-
-    Returns the parts that may have formulas without results, and whether any cells are merged.
-    """
-    blank, zero, calculated, merges = set(), set(), False, False
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        parts = archive.infolist()
-        unpacked = sum(part.file_size for part in parts)
-        limits.FILE_BYTES.check(unpacked, f"“{file}”, unpacked,")
-        done = 0
-
-        def chunks(part: zipfile.ZipInfo) -> Iterator[bytes]:
-            """Pieces that end where a tag does."""
-            nonlocal done, calculated, merges
-            rest = b""
-            with archive.open(part) as stream:
-                while chunk := stream.read(_CHUNK):
-                    done += len(chunk)
-                    monitor.progress(done / unpacked)
-                    whole, end, rest = (rest[-_CHUNK:] + chunk).rpartition(b">")
-                    if _NO_RESULT.search(piece := whole + end):
-                        blank.add(part.filename)
-                    if _ZERO_RESULT.search(piece):
-                        zero.add(part.filename)
-                    calculated = calculated or bool(_OTHER_RESULT.search(piece))
-                    merges = merges or b"mergeCell " in piece
-                    yield piece
-
-        for part in parts:
-            if "worksheets/" in part.filename or part.filename == "content.xml":
-                measure = _open_extents if part.filename == "content.xml" else _excel_extents
-                for cells in measure(chunks(part)):
-                    limits.CELLS.check(cells, f"A sheet of “{file}”")
-        # XlsxWriter gives every formula 0, and asks whoever opens the file to calculate.
-        placeholders = zero and not calculated and b"fullCalcOnLoad" in archive.read(_WORKBOOK)
-    return blank | zero if placeholders else blank, merges
+def _chunks(archive: ZipFile, part: str, monitor: Monitor) -> Iterator[bytes]:
+    """Pieces that end where a tag does."""
+    rest = b""
+    with archive.open(part) as stream:
+        while chunk := stream.read(_CHUNK):
+            monitor.progress(stream.tell() / archive.getinfo(part).file_size)
+            whole, end, rest = (rest[-_CHUNK:] + chunk).rpartition(b">")
+            yield whole + end
 
 
-def _excel_extents(chunks: Iterable[bytes]) -> Iterator[int]:
-    height = width = 0
-    for chunk in chunks:
-        if found := _FILLED_CELL.findall(chunk):
-            letters, numbers = map(set, zip(*found, strict=True))
-            height = max(height, *map(int, numbers))
-            width = max(width, *map(_column_number, letters))
-            yield height * width
+def scan_xlsx(archive: ZipFile, file: str, monitor: Monitor) -> tuple[set[str], bool]:
+    """The parts that may have formulas without results, and whether any cells are merged."""
+    parts = [name for name in archive.namelist() if "worksheets/" in name]
+    having = {kind: set[str]() for kind in _SIGNS_OF}
+    for done, part in enumerate(parts):
+        height = width = 0
+        for chunk in _chunks(archive, part, monitor.stage(done, len(parts))):
+            for kind in (kind for kind, sign in _SIGNS_OF.items() if sign.search(chunk)):
+                having[kind].add(part)
+            if found := _FILLED_CELL.findall(chunk):
+                letters, numbers = map(set, zip(*found, strict=True))
+                height = max(height, *map(int, numbers))
+                width = max(width, *map(_column_number, letters))
+                limits.CELLS.check(height * width, f"A sheet of “{file}”")
+    # XlsxWriter gives every formula 0, and asks whoever opens the file to calculate.
+    only_zeros = having["zero"] and not having["result"]
+    if only_zeros and b"fullCalcOnLoad" in archive.read("xl/workbook.xml"):
+        having["no result"] |= having["zero"]
+    return having["no result"], bool(having["merged"])
 
 
 def _column_number(letters: bytes) -> int:
@@ -76,19 +60,26 @@ def _column_number(letters: bytes) -> int:
     return int(sum((letter - 64) * 26**power for power, letter in places))
 
 
-def _open_extents(chunks: Iterable[bytes]) -> Iterator[int]:
-    """All of an ODS file's sheets are loaded at once, so their cells add up."""
-    earlier = height = width = row = column = 0
-    for chunk in chunks:
-        for tag, attributes in _OPEN_TAG.findall(chunk):
-            repeats = int(found[1]) if (found := _REPEATS.search(attributes)) else 1
+def scan_ods(archive: ZipFile, file: str, monitor: Monitor) -> dict[int, list[MergedCells]]:
+    """The merged cells, by the place of their sheet. All sheets are loaded at once."""
+    merged: dict[int, list[MergedCells]] = {}
+    sheet = row = column = -1
+    earlier = height = width = 0
+    for chunk in _chunks(archive, "content.xml", monitor):
+        for tag, attributes in _ODS_TAG.findall(chunk):
+            counts = {kind: int(number) for kind, number in _ODS_COUNT.findall(attributes)}
+            repeats = counts.pop(b"repeated", 1)
             if tag == b"table":
-                earlier += height * width
-                height = width = row = column = 0
+                sheet, row, earlier, height, width = sheet + 1, -1, earlier + height * width, 0, 0
             elif tag == b"table-row":
-                row, column = row + repeats, 0
+                row, column = row + repeats, -1
             else:
                 column += repeats
                 if b"value" in attributes or b"formula" in attributes:
-                    height, width = row, max(width, column)
-        yield earlier + height * width
+                    height, width = row + 1, max(width, column + 1)
+                if counts:
+                    down, across = counts.get(b"rows-spanned", 1), counts.get(b"columns-spanned", 1)
+                    last = row + down - 1, column + across - 1
+                    merged.setdefault(sheet, []).append(((row, column), last))
+        limits.CELLS.check(earlier + height * width, f"A sheet of “{file}”")
+    return merged

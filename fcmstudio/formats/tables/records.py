@@ -1,7 +1,6 @@
 """Parsing a block of regular lines in one call, several times faster than cell by cell."""
 
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,38 +12,33 @@ Records = NDArray[np.void]
 BLANK = "+nan"
 
 
-class Pattern(NamedTuple):
-    """What the lines are expected to hold."""
-
-    decimal: str
-    is_text: tuple[bool, ...]
-
-
-def parse_records(lines: list[str], separator: str, pattern: Pattern) -> Records | None:
+def parse_records(
+    lines: list[str], separator: str, decimal: str, is_text: list[bool]
+) -> Records | None:
     """None if anything in the lines needs a closer look."""
     text = "".join(lines)
-    if all(pattern.is_text) or not lines[0].strip() or "'" in text or BLANK in text:
+    if all(is_text) or not lines[0].strip() or "'" in text or BLANK in text:
         return None
     if '"' in text and (' "' in text or text.count('"') % 2):
         return None
-    if pattern.decimal == ",":
-        if "." in text or separator == "," or any(pattern.is_text):
+    if decimal == ",":
+        if "." in text or separator == "," or any(is_text):
             return None
         text = text.replace(",", ".")
         lines = text.removesuffix("\n").split("\n")
-    records = _load(lines, separator, pattern)
+    records = _load(lines, separator, is_text)
     if records is None and separator != " ":
-        records = _load(_with_blanks_filled(text, separator), separator, pattern)
+        records = _load(_with_blanks_filled(text, separator), separator, is_text)
     if records is None or len(records) != len(lines):
         return None
-    fields = zip(records.dtype.names or (), pattern.is_text, strict=True)
-    numbers = np.array([records[name] for name, is_text in fields if not is_text])
+    fields = zip(records.dtype.names or (), is_text, strict=True)
+    numbers = np.array([records[name] for name, holds_text in fields if not holds_text])
     blank_rows = np.isnan(numbers).all(axis=0)
     return None if np.isinf(numbers).any() or blank_rows.any() else records
 
 
-def _load(lines: list[str], separator: str, pattern: Pattern) -> Records | None:
-    dtype = np.dtype([("", object if is_text else float) for is_text in pattern.is_text])
+def _load(lines: list[str], separator: str, is_text: list[bool]) -> Records | None:
+    dtype = np.dtype([("", object if each else float) for each in is_text])
     delimiter = None if separator == " " else separator
     try:
         return np.loadtxt(lines, dtype, None, delimiter, ndmin=1, quotechar='"')

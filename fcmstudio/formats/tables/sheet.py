@@ -7,6 +7,7 @@ from itertools import islice, product
 from typing import Self
 
 from ...engine.errors import FormatError
+from ...engine.monitor import Monitor
 
 Row = tuple[str, ...]
 #: The row and column of the first cell, and of the last.
@@ -55,6 +56,22 @@ class Origin:
 
     def error(self, problem: str, row: int | None = None, column: int | None = None) -> FormatError:
         return FormatError(f"{self.place(row, column)}: {problem}")
+
+
+@dataclass
+class SheetReader:
+    """Gives one sheet a block of rows at a time, so that a large one is never held as text."""
+
+    origin: Origin
+    rows: Sequence[Row] = ()
+    hidden: bool = False
+    #: Known once the blocks have been read.
+    merged: Sequence[MergedCells] = ()
+    #: What stands between the cells of a line of text; empty in a workbook.
+    separator: str = ""
+
+    def blocks(self, monitor: Monitor) -> Iterator[list[Row]]:
+        return (list(self.rows[chunk]) for chunk in monitor.chunks(len(self.rows), 500))
 
 
 @dataclass(frozen=True)

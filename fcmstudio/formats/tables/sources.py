@@ -1,19 +1,15 @@
 """Telling the kinds of table file apart by their content, whatever their suffix."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
 
 from ...engine import limits
 from ...engine.errors import FormatError
 from ...engine.monitor import UNWATCHED, Monitor
 from ..files import PathLike, read_bytes
-from ..text import as_utf_8
-from .sheet import MergedCells, Origin, Row, Sheet
-
-if TYPE_CHECKING:
-    from .records import Pattern, Records
+from ..text import decode_text
+from .sheet import Origin, Row, Sheet, SheetReader
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")
 
@@ -23,41 +19,25 @@ _MARKUP = re.compile(
 )
 
 
-class Source(Protocol):
-    """One sheet that has not been read yet."""
-
-    origin: Origin
-    hidden: bool
-    #: What stands between the cells of a line of text; empty in a workbook.
-    separator: str
-
-    @property
-    def merged(self) -> Sequence[MergedCells]:
-        """Known once the blocks have been read."""
-
-    def blocks(
-        self, monitor: Monitor, pattern: "Pattern | None" = None
-    ) -> "Iterator[list[Row] | Records]": ...
-
-
 def open_sources(
     content: bytes, file: str, encoding: str | None, monitor: Monitor
-) -> Sequence[Source]:
+) -> Sequence[SheetReader]:
     if content.startswith(WORKBOOK_SIGNATURES):
         from .workbooks import workbook_sheets
 
         return workbook_sheets(content, file, monitor)
     from .delimited import DelimitedText
 
-    content = as_utf_8(content, file, encoding)
+    if encoding or not content.isascii():
+        content = decode_text(content, file, encoding).encode(errors="replace")
     start = content[:2000].decode(errors="ignore")
     if start.count("\0") > 8:
         raise FormatError(f"“{file}” is neither text nor a workbook.")
     if _MARKUP.match(start):
         from .web_tables import web_tables
 
-        return web_tables(content.decode("utf_8_sig"), file, monitor)
-    return [DelimitedText(content, file)]
+        return web_tables(content.decode(), file, monitor)
+    return [DelimitedText(content, file, monitor)]
 
 
 def pasted_bytes(text: str) -> bytes:
@@ -77,7 +57,6 @@ def sheets_from_bytes(
     for index, source in enumerate(sources):
         rows: list[Row] = []
         for block in source.blocks(monitor.part(0.2, 1).stage(index, len(sources))):
-            assert isinstance(block, list)
             # A matrix is mostly the same few texts, which need be held only once.
             shared = dict[str, str]().setdefault
             rows += [tuple(map(shared, row, row)) for row in block]

@@ -1,26 +1,12 @@
 """HTML tables, which Mental Modeler and others save under the suffix .xls."""
 
-from collections.abc import Iterator
 from html.parser import HTMLParser
 
 from ...engine import limits
 from ...engine.monitor import Monitor
-from .sheet import Origin, Row
+from .sheet import Origin, SheetReader
 
 _WIDEST_SPAN = 1000
-
-
-class WebTable:
-    separator = ""
-    hidden = False
-    merged = ()
-
-    def __init__(self, origin: Origin, rows: list[Row]) -> None:
-        self.origin = origin
-        self._rows = rows
-
-    def blocks(self, monitor: Monitor, pattern: object = None) -> Iterator[list[Row]]:
-        return (self._rows[chunk] for chunk in monitor.chunks(len(self._rows), 500))
 
 
 class _Parser(HTMLParser):
@@ -60,7 +46,7 @@ class _Parser(HTMLParser):
             self.tables[-1][-1][self._cell] += data
 
 
-def web_tables(text: str, file: str, monitor: Monitor) -> list[WebTable]:
+def web_tables(text: str, file: str, monitor: Monitor) -> list[SheetReader]:
     origin = Origin(file)
     parser = _Parser()
     try:
@@ -74,7 +60,7 @@ def web_tables(text: str, file: str, monitor: Monitor) -> list[WebTable]:
     if parser.open_tables > 0:
         raise origin.error("its table never ends. The file may be cut short.")
     return [
-        WebTable(
+        SheetReader(
             Origin(file, f"Table {number}") if len(parser.tables) > 1 else origin,
             [tuple(map(str.strip, row)) for row in rows],
         )

@@ -7,6 +7,7 @@ import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
+from typing import Any
 
 from python_calamine import (
     CalamineWorkbook,
@@ -19,8 +20,8 @@ from python_calamine import (
 from ...engine import limits
 from ...engine.errors import FCMError, FormatError
 from ...engine.monitor import Cancelled, Monitor
-from .extents import check_zipped_workbook
-from .sheet import BLOCK_CELLS, MergedCells, Origin, Row
+from .extents import scan_ods, scan_xlsx
+from .sheet import BLOCK_CELLS, Origin, Row, SheetReader
 
 # A formula whose result is empty text has the type "str".
 _UNCALCULATED = re.compile(
@@ -29,24 +30,20 @@ _UNCALCULATED = re.compile(
 )
 
 
-class WorkbookSheet:
-    separator = ""
-
+class _WorkbookSheet(SheetReader):
     def __init__(
-        self, workbook: CalamineWorkbook, origin: Origin, hidden: bool, merges: bool
+        self, origin: Origin, workbook: CalamineWorkbook, load_merged: bool, **details: Any
     ) -> None:
-        self._workbook, self._merges = workbook, merges
-        self.merged: Sequence[MergedCells] = ()
-        self.origin = origin
-        self.hidden = hidden
+        super().__init__(origin, **details)
+        self._workbook, self._load_merged = workbook, load_merged
 
-    def blocks(self, monitor: Monitor, pattern: object = None) -> Iterator[list[Row]]:
+    def blocks(self, monitor: Monitor) -> Iterator[list[Row]]:
         monitor.progress(0)
         with _explained(self.origin.file):
             sheet = self._workbook.get_sheet_by_name(
-                self.origin.name, load_merged_cells=self._merges
+                self.origin.name, load_merged_cells=self._load_merged
             )
-            self.merged = sheet.merged_cell_ranges if self._merges else ()
+            self.merged = sheet.merged_cell_ranges if self._load_merged else self.merged
             if sheet.end is None:
                 return
             height, width = sheet.end[0] + 1, sheet.end[1] + 1
@@ -60,27 +57,36 @@ class WorkbookSheet:
                 yield [("",) * (width - len(row)) + tuple(map(_text, row)) for row in block]
 
 
-def workbook_sheets(content: bytes, file: str, monitor: Monitor) -> list[WorkbookSheet]:
+def workbook_sheets(content: bytes, file: str, monitor: Monitor) -> list[SheetReader]:
     with _explained(file):
-        merges = True
+        merged, load_merged = {}, True
         if content.startswith(b"PK"):
-            uncalculated, merges = check_zipped_workbook(content, file, monitor)
+            archive = zipfile.ZipFile(io.BytesIO(content))
+            unpacked = sum(part.file_size for part in archive.infolist())
+            limits.FILE_BYTES.check(unpacked, f"“{file}”, unpacked,")
+            uncalculated, load_merged = scan_xlsx(archive, file, monitor)
             if uncalculated:
-                content = _with_formulas_shown(content, uncalculated, monitor)
+                content = _with_formulas_shown(archive, uncalculated, monitor)
+            if "content.xml" in archive.namelist():
+                merged = scan_ods(archive, file, monitor)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
         return [
-            WorkbookSheet(
-                workbook, Origin(file, each.name), each.visible != SheetVisibleEnum.Visible, merges
+            _WorkbookSheet(
+                Origin(file, each.name),
+                workbook,
+                load_merged,
+                hidden=each.visible != SheetVisibleEnum.Visible,
+                merged=merged.get(place, ()),
             )
-            for each in workbook.sheets_metadata
+            for place, each in enumerate(workbook.sheets_metadata)
             if each.typ == SheetTypeEnum.WorkSheet
         ]
 
 
-def _with_formulas_shown(content: bytes, parts: set[str], monitor: Monitor) -> bytes:
+def _with_formulas_shown(source: zipfile.ZipFile, parts: set[str], monitor: Monitor) -> bytes:
     """Scripts save formulas without results, or with 0 in their place. Both would pass for 0."""
     shown = io.BytesIO()
-    with zipfile.ZipFile(io.BytesIO(content)) as source, zipfile.ZipFile(shown, "w") as copy:
+    with zipfile.ZipFile(shown, "w") as copy:
         for name in source.namelist():
             monitor.check()
             part = source.read(name)

@@ -4,7 +4,7 @@ import fcmstudio as fs
 from fcmstudio.engine.maps import WeightRange
 from fcmstudio.formats.maps import examine_maps
 
-from ..samples import EDGES, LINKS, links_of, saved, workbook
+from ..samples import EDGES, LINKS, links_of, open_document, saved, workbook
 
 BODY = EDGES.partition("\n")[2]
 
@@ -332,3 +332,22 @@ def test_spellings_of_a_name_are_one_participant_or_expert(tmp_path, spelling):
     path = saved(tmp_path, "Expert,Cause,Effect,Value\n" + rows, "answers.csv")
     assert [each.name for each in fs.read_maps(path)] == ["Ann", "Bo"]
     assert list(fs.read_survey(path).expert_names) == ["Ann", "Bo"]
+
+
+def test_merged_cells_of_an_open_document(tmp_path):
+    def cell(text, spans=""):
+        return (
+            f'<table:table-cell office:value-type="string" {spans}><text:p>{text}</text:p>'
+            "</table:table-cell>"
+        )
+
+    rows = (
+        cell("Rain", 'table:number-columns-spanned="1" table:number-rows-spanned="2"')
+        + cell("Crops")
+        + cell("0.8"),
+        "<table:covered-table-cell/>" + cell("Dust") + cell("-0.5"),
+    )
+    gap = '<table:table-row table:number-rows-repeated="2"><table:table-cell/></table:table-row>'
+    body = gap + "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
+    path = open_document(tmp_path, [["Cause", "Effect", "Weight"]], body)
+    assert links_of(fs.read_map(path)) == {("Rain", "Crops"): 0.8, ("Rain", "Dust"): -0.5}
