@@ -65,7 +65,8 @@ def _check_items(value: object, annotation: Any, name: str) -> None:
             check_kind(each, kind, name)
         return
     item = kinds[0 if ... in kinds else -1]
-    if get_origin(item) is tuple or all(map(_is_own_class, _members(item))):
+    pairs = get_origin(item) is tuple and get_args(item) != (float, float)
+    if pairs or all(map(_is_own_class, _members(item))):
         for each in value.values() if isinstance(value, Mapping) else value:
             check_kind(each, item, name)
 
