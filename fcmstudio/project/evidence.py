@@ -75,7 +75,7 @@ def participant_weights(
         for key, place in entry.map.index_of_link.items()
         if key not in edited and (link := evidence.links.get(key))
     }
-    say = evidence.aggregate.tally.say_under(evidence.aggregate.settings)
-    weights = np.full((len(say), len(entry.map.links)), np.nan)
+    importance = evidence.aggregate.tally.importance_under(evidence.aggregate.settings)
+    weights = np.full((len(importance), len(entry.map.links)), np.nan)
     weights[:, list(theirs)] = evidence.aggregate.answers(theirs.values())
-    return weights, say
+    return weights, importance

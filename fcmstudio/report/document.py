@@ -148,7 +148,7 @@ class ReportDocument:
                 self._add_piece(piece)
             elif isinstance(piece.body, ResultTable) and piece.caption and len(piece.body.keys):
                 place = " > ".join(self._titles)
-                self._add_sheet(self._next("Details"), f"{place}. {piece.caption}", piece.body)
+                self.sheets[self._next("Details")] = f"{place}. {piece.caption}", piece.body.data()
 
     def _add_piece(self, piece: Piece) -> None:
         match piece.body:
@@ -175,7 +175,7 @@ class ReportDocument:
         label = self._next("Table")
         parts = _side_by_side(kept)
         if len(shown) < length or len(parts) > 2:
-            self._add_sheet(label, caption, table)
+            self.sheets[label] = caption, table.data()
             cuts = [f"{len(shown):,} of {length:,} rows"] * (len(shown) < length)
             if len(parts) > 2:
                 parts = parts[:1]
@@ -191,9 +191,6 @@ class ReportDocument:
                     [type(each.value(0)) in (int, float) for each in columns],
                 )
             )
-
-    def _add_sheet(self, name: str, caption: str, table: ResultTable) -> None:
-        self.sheets[name] = caption, table.data()
 
     def _add_chart(self, caption: str, chart: Chart) -> None:
         """A long one is cut to fit a page."""

@@ -91,7 +91,7 @@ def write_report(
     return list(files)
 
 
-def _start_painter(complaints: IO[bytes]) -> "subprocess.Popen[bytes]":
+def _start_painter(stderr: IO[bytes]) -> "subprocess.Popen[bytes]":
     command, environment = [sys.executable], dict(os.environ)
     if not getattr(sys, "frozen", False):
         # The same modules as here, and none that merely lie in the working folder.
@@ -105,13 +105,13 @@ def _start_painter(complaints: IO[bytes]) -> "subprocess.Popen[bytes]":
         environment.pop(name, None)
     command.append("--paint-report")
     pipe = subprocess.PIPE
-    return subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=complaints, env=environment)
+    return subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=stderr, env=environment)
 
 
 def _painted(request: bytes, monitor: Monitor) -> list[bytes]:
     status = Status()
 
-    def converse(painter: "subprocess.Popen[bytes]") -> list[bytes]:
+    def exchange(painter: "subprocess.Popen[bytes]") -> list[bytes]:
         nonlocal status
         assert painter.stdin and painter.stdout
         with suppress(OSError), painter.stdin:  # a painter that died is reported below
@@ -124,21 +124,21 @@ def _painted(request: bytes, monitor: Monitor) -> list[bytes]:
         return []
 
     with (
-        tempfile.TemporaryFile() as complaints,
-        _start_painter(complaints) as painter,
-        ThreadPoolExecutor(1) as listener,
+        tempfile.TemporaryFile() as stderr,
+        _start_painter(stderr) as painter,
+        ThreadPoolExecutor(1) as reader,
     ):
         try:
-            answer = listener.submit(converse, painter)
+            answer = reader.submit(exchange, painter)
             while not wait([answer], timeout=0.05).done:
                 monitor.progress(status.done, status.text)
         finally:
             painter.kill()
         content = answer.result()
         if not content or tuple(map(len, content)) != status.sizes:
-            complaints.seek(0)
-            last_words = complaints.read().decode(errors="replace").strip().rpartition("\n")[2]
-            reason = status.error or last_words or "The process that paints it was ended."
+            stderr.seek(0)
+            last_line = stderr.read().decode(errors="replace").strip().rpartition("\n")[2]
+            reason = status.error or last_line or "The process that paints it was ended."
             raise FileError(f"Could not write the report. {reason}")
     monitor.check()
     return content

@@ -89,3 +89,21 @@ def test_matrix_headings_that_begin_alike_can_be_told_apart(qtbot):
     room = table.horizontalHeader().height() - 8
     east, west = (_on_two_lines(table.fontMetrics(), name, room) for name in names)
     assert (east[:6], east[-4:], west[-4:]) == ("Income", "east", "west")
+
+
+def test_a_crowded_table_scrolls_before_it_cuts_a_name(qtbot):
+    table, name = shown_table(qtbot, 420), "Agricultural nutrient runoff from the catchment"
+    table.show_columns([Column("Cause", [name]), *(Column(each, [0.5]) for each in "ABCDEF")])
+    assert 3 * table.columnWidth(0) > table.fontMetrics().horizontalAdvance(name) * 1.2
+
+
+def test_long_headings_over_wide_cells_stay_level_when_the_grid_is_resized(qtbot):
+    table = MatrixTable("Opinions", cell_width=112)
+    qtbot.addWidget(table)
+    table.show()
+    table.show_matrix(["Rain → Crops"], ["Regional fisheries officer"], lambda *_: Cell())
+    table.resize(500, 300)
+    settle()
+    headings = table.horizontalHeader()
+    assert not headings.upright
+    assert headings.height() > 2 * table.fontMetrics().height()

@@ -219,13 +219,13 @@ class ExpertPanel:
     # Combination
 
     def influence(self, weighting: str = "credibility") -> Floats:
-        """Each expert's share of the say. The shares add up to 1, unless all are 0."""
+        """Each expert's share in the weights. The shares add up to 1, unless all are 0."""
         if Combination(weighting=weighting).weighting == "entropy":
             # The floor keeps a link whose only voters have an entropy of 1.
-            say = np.maximum(1 - np.nan_to_num(self.expert_entropy()), 1e-12)
+            importance = np.maximum(1 - np.nan_to_num(self.expert_entropy()), 1e-12)
         else:
-            say = self.credibility if weighting == "credibility" else np.ones(len(self.experts))
-        return say / (float(say.sum()) or 1)
+            importance = np.where(weighting == "credibility", self.credibility, 1.0)
+        return importance / (float(importance.sum()) or 1)
 
     def link_weights(
         self, how: Combination | None = None, *, monitor: Monitor = UNWATCHED

@@ -133,7 +133,7 @@ def aggregate(
     -------
     Aggregate
         ``map`` is an ordinary map. ``links``, ``mentions(cause, effect)`` and ``path(concepts)``
-        tell who stands behind it. A link with several voices has the ``range`` that they span,
+        tell who stands behind it. A link with several answers has the ``range`` that they span,
         for ``uncertainty``.
 
     References
@@ -188,12 +188,12 @@ def aggregate_study(
     drawn = (weights != 0) | disputed
     limits.LINKS.check(int(drawn.sum()), subject)
     ends = tally.sources[drawn].tolist(), tally.targets[drawn].tolist()
-    say = tally.say_under(settings)
-    says = dict(zip(tally.members, say.tolist(), strict=True))
-    links = study.delayed(map(Link, *ends, weights[drawn].tolist()), says)
+    importance = tally.importance_under(settings)
+    importances = dict(zip(tally.members, importance.tolist(), strict=True))
+    links = study.delayed(map(Link, *ends, weights[drawn].tolist()), importances)
     unsized = study.unsized if settings.rule != "share" else ()
     merged = CognitiveMap(
-        _concepts(study, tally, say, places, monitor),
+        _concepts(study, tally, importance, places, monitor),
         tuple(
             link.replace(unsized=True) if code in unsized else link
             for link, code in zip(links, tally.codes[drawn].tolist(), strict=True)
@@ -228,7 +228,7 @@ def _signs(tally: Tally) -> tuple[Floats, Floats]:
 
 def _description(settings: Aggregation, tally: Tally) -> str:
     parts = [RULES[settings.rule], count(len(tally.members), "participant")]
-    if tally.say.min() < 1:
+    if tally.importance.min() < 1:
         parts[-1] += ", weighted"
     if settings.by_group and len(tally.groups) > 1:
         parts[-1] += f", in {len(tally.groups):,} groups that count equally"
@@ -242,14 +242,14 @@ def _description(settings: Aggregation, tally: Tally) -> str:
 class _Use(NamedTuple):
     concept: Concept
     sign: float
-    say: float
+    importance: float
 
 
 def _concepts(
-    study: Study, tally: Tally, say: Floats, places: Ints, monitor: Monitor
+    study: Study, tally: Tally, importance: Floats, places: Ints, monitor: Monitor
 ) -> tuple[Concept, ...]:
     uses: dict[int, list[_Use]] = defaultdict(list)
-    for member, share in zip(tally.members, say.tolist(), strict=True):
+    for member, share in zip(tally.members, importance.tolist(), strict=True):
         monitor.check()
         own, aligned = study.participants[member].map, study.aligned[member]
         for concept, place, sign in zip(
@@ -271,14 +271,15 @@ def _concept(place: int, name: str, uses: list[_Use], theme: str) -> Concept:
     alike = [use for use in uses if use.sign > 0]
     slopes: dict[float, float] = defaultdict(float)
     for use in uses:
-        slopes[use.concept.slope or 0] += use.say
+        slopes[use.concept.slope or 0] += use.importance
     units = Counter(use.concept.units for use in alike if use.concept.units)
-    wanted = math.fsum(use.say * use.sign * use.concept.preferred for use in uses)
+    wanted = math.fsum(use.importance * use.sign * use.concept.preferred for use in uses)
+    external = math.fsum(use.importance * (1 if use.concept.external else -1) for use in uses)
     return Concept(
         place,
         name,
         _mean([use.concept.initial for use in alike], alike) if alike else 1.0,
-        external=math.fsum(use.say if use.concept.external else -use.say for use in uses) > 0,
+        external=external > 0,
         group=theme,
         units=commonest(units) if units else "",
         preferred=(wanted > 0) - (wanted < 0),
@@ -288,8 +289,8 @@ def _concept(place: int, name: str, uses: list[_Use], theme: str) -> Concept:
 
 
 def _mean(values: list[float], uses: list[_Use]) -> float:
-    """By each use's say. Rounding does not take it past the values."""
+    """By each use's importance. Rounding does not take it past the values."""
     if (low := min(values)) == (high := max(values)):
         return low
-    total = math.fsum(use.say * value for use, value in zip(uses, values, strict=True))
-    return min(max(total / math.fsum(use.say for use in uses), low), high)
+    total = math.fsum(use.importance * value for use, value in zip(uses, values, strict=True))
+    return min(max(total / math.fsum(use.importance for use in uses), low), high)

@@ -53,7 +53,7 @@ def translated(
     return TranslatedMap(places, signs, own_codes, own_weights, unsized)
 
 
-def lend_sizes(maps: list[TranslatedMap]) -> frozenset[int]:
+def impute_sizes(maps: list[TranslatedMap]) -> frozenset[int]:
     """A link with only a sign takes the mean size that others gave it. Returns those left over."""
     if not any(each.unsized.any() for each in maps):
         return frozenset()
@@ -64,8 +64,9 @@ def lend_sizes(maps: list[TranslatedMap]) -> frozenset[int]:
     given, total = np.bincount(links, sized), np.bincount(links[order], (sized * sizes)[order])
     for each in maps:
         at = codes.searchsorted(each.codes)
-        lent = each.unsized & (given[at] > 0)
-        each.weights[lent] = np.sign(each.weights[lent]) * total[at[lent]] / given[at[lent]]
+        imputed = each.unsized & (given[at] > 0)
+        theirs = at[imputed]
+        each.weights[imputed] = np.sign(each.weights[imputed]) * total[theirs] / given[theirs]
     return frozenset(codes[given == 0].tolist())
 
 
@@ -79,20 +80,22 @@ def with_merged_links(own: TranslatedMap) -> Aligned:
     else:
         order = np.lexsort((values, codes))
         codes, firsts, parts = np.unique(codes[order], return_index=True, return_counts=True)
-        values = without_dust(np.add.reduceat(values[order], firsts) / parts)
+        values = clipped_weights(np.add.reduceat(values[order], firsts) / parts)
     return Aligned(places, signs, held, codes, values, own_codes, own_weights)
 
 
-def mean_delays(links: Sequence[Link], says: Iterable[float], weight: float) -> tuple[float, ...]:
+def mean_delays(
+    links: Sequence[Link], importances: Iterable[float], weight: float
+) -> tuple[float, ...]:
     """The delays of a link of this weight that stands for several: the mean of their parts."""
     steps = zip_longest(*(link.delays or (link.weight,) for link in links), fillvalue=0.0)
-    shares = np.fromiter(says, float)
+    shares = np.fromiter(importances, float)
     parts = [math.fsum(shares * step) / math.fsum(shares) for step in steps]
     # Silence thins all parts alike. Parts that nearly cancel must not be blown up, though.
     factor = weight / total if (total := math.fsum(parts)) else 1
     return tuple(round(part * (factor if 0 < factor < 1 else 1), 14) for part in parts)
 
 
-def without_dust(weights: Floats) -> Floats:
+def clipped_weights(weights: Floats) -> Floats:
     """Means as link weights: those that cancel on paper are 0, and none is rounded past 1."""
     return np.where(np.abs(weights) < 1e-14, 0.0, weights.clip(-1, 1))

@@ -41,7 +41,7 @@ def people_behind(tally: Tally, aggregation: Aggregation, causes: Iterable[int])
     """
     holds = tally.holds | (aggregation.rule in RULES_OVER_ALL)
     strata = tally.groups if aggregation.by_group else tally.once > 0
-    total, squares = (holds @ (strata * tally.say**power).T for power in (1, 2))
+    total, squares = (holds @ (strata * tally.importance**power).T for power in (1, 2))
     sizes = np.divide(total**2, squares, out=np.full_like(total, np.inf), where=total > 0)
     people = np.nan_to_num(sizes.min(axis=1), posinf=0).round(9)
     return np.asarray(np.minimum(people, people[list(causes)].min(initial=np.inf)))

@@ -16,7 +16,7 @@ from ..errors import UnknownNameError
 from ..maps import CognitiveMap, Concept, Link
 from ..monitor import UNWATCHED, Monitor
 from ..names import concept_key, name_key, name_order, tidy
-from .alignment import TranslatedMap, lend_sizes, mean_delays, translated, with_merged_links
+from .alignment import TranslatedMap, impute_sizes, mean_delays, translated, with_merged_links
 from .dictionary import NameDictionary
 from .settings import checked_weight
 
@@ -131,7 +131,7 @@ class Study:
             own = [meanings[name] if name in names else (-1, 1) for name in wording]
             aligned.append(translated(participant.map, own, len(self.names)))
         #: The codes of the links for which nobody gave a size.
-        self.unsized = lend_sizes(aligned)
+        self.unsized = impute_sizes(aligned)
         self.aligned = tuple(map(with_merged_links, aligned))
 
     def __repr__(self) -> str:
@@ -210,17 +210,17 @@ class Study:
             if len({(each.scale, each.units) for each in concepts}) == 1
         }
 
-    def delayed(self, links: Iterable[Link], says: Mapping[int, float]) -> tuple[Link, ...]:
-        """Links between places, with the delays of these members' links, each by their say."""
-        if not any(self.participants[member].map.longest_delay for member in says):
+    def delayed(self, links: Iterable[Link], importances: Mapping[int, float]) -> tuple[Link, ...]:
+        """Links between places, with the weighted mean of these members' delays."""
+        if not any(self.participants[member].map.longest_delay for member in importances):
             return tuple(links)
         drawn: dict[int, list[tuple[Link, float]]] = defaultdict(list)
-        for member, say in says.items():
+        for member, importance in importances.items():
             own, aligned = self.participants[member].map, self.aligned[member]
             for link, code, weight in zip(
                 own.links, aligned.own_codes.tolist(), aligned.own_weights.tolist(), strict=True
             ):
-                drawn[code].append((link.with_weight(weight), say))
+                drawn[code].append((link.with_weight(weight), importance))
 
         def timed(link: Link) -> Link:
             theirs, shares = zip(*drawn[link.source * len(self.names) + link.target], strict=True)

@@ -9,7 +9,7 @@ from .. import limits
 from ..arrays import Bools, Floats, Ints
 from ..errors import InvalidValueError
 from ..monitor import UNWATCHED, Monitor
-from .alignment import without_dust
+from .alignment import clipped_weights
 from .settings import RULES_OVER_ALL, Aggregation
 from .study import Study
 
@@ -31,7 +31,7 @@ class Tally:
         size = len(study.names)
         limits.check_memory(size * len(aligned), "This study", "Use fewer maps.")
         weights = np.array([study.participants[place].weight for place in self.members])
-        self.say: Floats = weights / weights.max()
+        self.importance: Floats = weights / weights.max()
         groups = np.array([study.participants[place].group for place in members])
         #: (groups, members). Those without a group make one more.
         self.groups: Bools = np.unique(groups)[:, None] == groups
@@ -109,28 +109,29 @@ class Tally:
 
     def ends(self, rule: str) -> tuple[Floats, Floats]:
         """The least and greatest of each link's ``answers``; NaN where it has only one."""
-        voices = self._counted(self.once, rule, UNWATCHED)[0]
-        silence = np.where(voices > self.mentions, 0, np.nan)
+        answers = self._counted(self.once, rule, UNWATCHED)[0]
+        silence = np.where(answers > self.mentions, 0, np.nan)
         low, high = (
             end(end.reduceat(self._values(rule), self.firsts), silence)
             for end in (np.fmin, np.fmax)
         )
-        return np.where(voices > 1, low, np.nan), np.where(voices > 1, high, np.nan)
+        return np.where(answers > 1, low, np.nan), np.where(answers > 1, high, np.nan)
 
-    def _counted(self, say: Floats, rule: str, monitor: Monitor) -> Floats:
-        """(samples, links or 1): the say of all whom the rule counts."""
+    def _counted(self, importance: Floats, rule: str, monitor: Monitor) -> Floats:
+        """(samples, links or 1): the importance of all whom the rule counts."""
         if rule in RULES_OVER_ALL:
-            return np.asarray(say.sum(axis=1, keepdims=True))
-        return self._of_drawers(say) if rule == "mean_drawn" else self.of_holders(say, monitor)
+            return np.asarray(importance.sum(axis=1, keepdims=True))
+        if rule == "mean_drawn":
+            return self._of_drawers(importance)
+        return self.of_holders(importance, monitor)
 
     def _values(self, rule: str) -> Floats:
         return np.sign(self.values) if rule == "share" else self.values
 
-    def say_under(self, settings: Aggregation) -> Floats:
+    def importance_under(self, settings: Aggregation) -> Floats:
         """How much each member counts, given that groups may count equally."""
-        return (
-            self.say / ((self.groups @ self.say) @ self.groups) if settings.by_group else self.say
-        )
+        of_own_group = (self.groups @ self.importance) @ self.groups
+        return self.importance / of_own_group if settings.by_group else self.importance
 
     def kept_concepts(self, times: Floats, settings: Aggregation) -> Bools:
         """(samples, concepts)"""
@@ -146,26 +147,27 @@ class Tally:
 
     def weights(self, times: Floats, settings: Aggregation, monitor: Monitor = UNWATCHED) -> Floats:
         """(samples, links): each link's weight by the rule, and 0 where it is not kept."""
-        say = times * self.say
+        importance = times * self.importance
         if settings.by_group and len(self.groups) > 1:
-            within = [self._by_rule(say * group, settings.rule, monitor) for group in self.groups]
+            within = [self._by_rule(importance * g, settings.rule, monitor) for g in self.groups]
             weights, counted = map(np.array, zip(*within, strict=True))
             counted[0] |= ~counted.any(axis=0)
             across = np.nanmedian if settings.rule == "median" else np.nanmean
             weights = across(np.where(counted, weights, np.nan), axis=0)
         else:
-            weights, _ = self._by_rule(say, settings.rule, monitor)
+            weights, _ = self._by_rule(importance, settings.rule, monitor)
         if settings.min_mentions > 1 or settings.min_concept_mentions > 1:
             weights *= self.kept_links(times, settings)
-        return without_dust(weights)
+        return clipped_weights(weights)
 
-    def _by_rule(self, say: Floats, rule: str, monitor: Monitor) -> tuple[Floats, Bools]:
+    def _by_rule(self, importance: Floats, rule: str, monitor: Monitor) -> tuple[Floats, Bools]:
         """The weights, and whether the rule counts anyone for each."""
-        among = self._counted(say, rule, monitor)
+        among = self._counted(importance, rule, monitor)
         if rule == "median":
-            weights = self._medians(say, among) * (among > 0)
+            weights = self._medians(importance, among) * (among > 0)
         else:
-            weights = self._of_drawers(say, self._values(rule)) / np.where(among > 0, among, 1)
+            sums = self._of_drawers(importance, self._values(rule))
+            weights = sums / np.where(among > 0, among, 1)
         return weights, np.broadcast_to(among > 0, weights.shape)
 
     @cached_property
@@ -176,13 +178,13 @@ class Tally:
         order = np.lexsort((values, np.append(np.repeat(links, self.mentions), links)))
         return order, values[order]
 
-    def _medians(self, say: Floats, holders: Floats) -> Floats:
-        """Weighted medians. Where the say splits evenly, midway between the two middle values."""
+    def _medians(self, importance: Floats, holders: Floats) -> Floats:
+        """Weighted medians. At an even split, midway between the two middle values."""
         order, values = self._ranked
         sizes = self.mentions + 1
         firsts = sizes.cumsum() - sizes
-        silent = np.maximum(holders - self._of_drawers(say), 0)
-        shares = np.concatenate([say[:, self.who], silent], axis=1)[:, order]
+        silent = np.maximum(holders - self._of_drawers(importance), 0)
+        shares = np.concatenate([importance[:, self.who], silent], axis=1)[:, order]
         shares /= np.repeat(np.where(holders > 0, holders, 1), sizes, axis=1)
         # Each link starts again from 0, so that rounding does not build up along the row.
         shares[:, firsts[1:]] -= np.add.reduceat(shares, firsts, axis=1)[:, :-1]

@@ -89,6 +89,10 @@ class Document(QObject):
         return self.project is not self._saved and self.project != self._saved
 
     @property
+    def has_content(self) -> bool:
+        return bool(self.project.models) or any(each.concepts for each in self.project.maps)
+
+    @property
     def title(self) -> str:
         file = self.path or self.source
         return file.name if file else "Untitled"

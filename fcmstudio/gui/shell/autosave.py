@@ -1,4 +1,4 @@
-"""A spare copy of unsaved work, and finding the copies that a killed process left."""
+"""A recovery copy of unsaved work, and finding the copies that a killed process left."""
 
 import json
 import secrets
@@ -70,9 +70,9 @@ class RecoveryCopy(NamedTuple):
 def claim_abandoned() -> RecoveryCopy | None:
     """The newest copy whose process is gone, now locked by this one."""
     for copy in sorted(_folder().glob(f"*{SUFFIX}"), reverse=True):
-        spare = RecoveryCopy.at(copy)
-        if spare.lock.tryLock(0) and copy.exists():
-            return spare
+        recovery = RecoveryCopy.at(copy)
+        if recovery.lock.tryLock(0) and copy.exists():
+            return recovery
     return None
 
 
@@ -83,7 +83,7 @@ class Autosave(QObject):
         super().__init__(context)
         self._context, self._document, self._origin = context, context.document, origin
         name = f"{datetime.now():%Y%m%d-%H%M%S}-{secrets.token_hex(4)}{SUFFIX}"
-        self._spare = RecoveryCopy.at(_folder() / name)
+        self._recovery = RecoveryCopy.at(_folder() / name)
         self._closed = False
         self._job = Job(self)
         self._job.failed.connect(self._warn)
@@ -91,27 +91,27 @@ class Autosave(QObject):
         self._timer.timeout.connect(self._write)
         self._document.status_changed.connect(self._schedule)
 
-    def adopt(self, spare: RecoveryCopy) -> None:
+    def adopt(self, recovery: RecoveryCopy) -> None:
         """Go on in a recovered copy, so that there is no moment without one."""
-        self._spare.discard()
-        self._spare.lock.unlock()
-        self._spare = spare
+        self._recovery.discard()
+        self._recovery.lock.unlock()
+        self._recovery = recovery
 
     def close(self) -> None:
         self._closed = True
         self._timer.stop()
-        self._spare.discard()
-        self._spare.lock.unlock()
+        self._recovery.discard()
+        self._recovery.lock.unlock()
 
     def _schedule(self) -> None:
         if not self._document.modified and not self._job.running:
-            self._spare.discard()
+            self._recovery.discard()
         # Never restarted, so steady editing cannot put the copy off for ever.
         elif not self._timer.isActive() and not self._closed:
             self._timer.start()
 
     def _write(self) -> None:
-        document, spare = self._document, self._spare
+        document, recovery = self._document, self._recovery
         if self._job.running or not document.modified:
             self._schedule()
             return
@@ -120,16 +120,16 @@ class Autosave(QObject):
         def write(_: object) -> None:
             try:
                 _folder().mkdir(0o700, parents=True, exist_ok=True)
-                if not spare.lock.isLocked():
-                    spare.lock.tryLock(0)
+                if not recovery.lock.isLocked():
+                    recovery.lock.tryLock(0)
             except OSError as error:
                 raise FileError(f"{error.strerror}: {_folder()}") from error
-            write_bytes(spare.note, note, private=True)
-            write_bytes(spare.copy, project_bytes(project), private=True)
+            write_bytes(recovery.note, note, private=True)
+            write_bytes(recovery.copy, project_bytes(project), private=True)
             if self._closed:
-                spare.discard()
+                recovery.discard()
 
-        self._job.start(write, lambda _: document.modified or spare.discard())
+        self._job.start(write, lambda _: document.modified or recovery.discard())
 
     def _warn(self, message: str) -> None:
         self._context.notify(f"Autosave failed, so save your work soon. {message}")

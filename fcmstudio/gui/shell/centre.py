@@ -21,7 +21,7 @@ class Centre(QSplitter):
         self._in_tab, self._in_room = column(), column()
         self._canvas_tab, self._room = holder(self._in_tab), holder(self._in_room)
         self._canvas: QWidget | None = None
-        self._places: Sequence[PaneSpec] = ()
+        self._specs: Sequence[PaneSpec] = ()
         self._tabs_shown = True
         hint = "Keep the canvas in sight below this tab"
         self._toggle = tool_button("dock-bottom", hint, self._remember, "canvas_below")
@@ -42,15 +42,13 @@ class Centre(QSplitter):
         self._canvas_tab.setFocusProxy(canvas)
         return self._canvas_tab
 
-    def show_pages(
-        self, places: Sequence[PaneSpec], pages: Sequence[QWidget], current: int
-    ) -> None:
-        self._places = ()  # the canvas stays where it is while the tabs come and go
+    def show_pages(self, specs: Sequence[PaneSpec], pages: Sequence[QWidget], current: int) -> None:
+        self._specs = ()  # the canvas stays where it is while the tabs come and go
         self.tabs.clear()
-        for place, page in zip(places, pages, strict=True):
-            self.tabs.addTab(page, place.title)
+        for spec, page in zip(specs, pages, strict=True):
+            self.tabs.addTab(page, spec.title)
         self.tabs.setCurrentIndex(current)
-        self._places = places
+        self._specs = specs
         self.place_canvas()
 
     def show_tabs(self, shown: bool) -> None:
@@ -59,22 +57,22 @@ class Centre(QSplitter):
         self.place_canvas()
 
     @property
-    def _place(self) -> PaneSpec:
-        return self._places[self.tabs.currentIndex()]
+    def _spec(self) -> PaneSpec:
+        return self._specs[self.tabs.currentIndex()]
 
     @property
     def _preference(self) -> str:
-        return f"docks/canvas_below/{self._place.name}"
+        return f"docks/canvas_below/{self._spec.name}"
 
     def _remember(self) -> None:
         preferences().setValue(self._preference, self._toggle.isChecked())
         self.place_canvas()
 
     def place_canvas(self) -> None:
-        if not (self._places and self._canvas):
+        if not (self._specs and self._canvas):
             return
-        offered = self._place.name != CANVAS.name
-        below = offered and bool(preferences().value(self._preference, self._place.canvas, bool))
+        offered = self._spec.name != CANVAS.name
+        below = offered and bool(preferences().value(self._preference, self._spec.canvas, bool))
         self._toggle.setVisible(offered and self._tabs_shown)
         self._toggle.setChecked(below)
         wanted = self._in_room if below else self._in_tab

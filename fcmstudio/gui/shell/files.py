@@ -128,9 +128,7 @@ class Files(QObject):
 
     def take_dropped(self, paths: Sequence[Path]) -> None:
         """Maps join a project that has content. Anything else is opened."""
-        project = self._document.project
-        in_use = project.models or any(entry.map.concepts for entry in project.entries)
-        if in_use and not any(map(_is_project, paths)):
+        if self._document.has_content and not any(map(_is_project, paths)):
             from ..importing import read_files
 
             read_files(self._context, paths, lambda maps: self._document.add_maps("Import", maps))
@@ -270,38 +268,38 @@ class Files(QObject):
 
     def offer_recovery(self) -> None:
         """Offer the work of a process that was killed. Cancel keeps it for the next start."""
-        while spare := claim_abandoned():
-            origin = spare.origin.file
+        while recovery := claim_abandoned():
+            origin, time = recovery.origin.file, recovery.saved_at
             answer = dialogs.ask(
                 self._window,
                 f"Recover the unsaved work on “{origin.name if origin else 'Untitled'}”?",
-                f"FCM Studio did not close normally. This is from {spare.saved_at:%d %b, %H:%M}.",
+                f"FCM Studio did not close normally. This is from {time:%d %b, %H:%M}.",
                 ["Recover", "Discard"],
             )
             if answer == "Discard":
-                spare.discard()
-                spare.lock.unlock()
+                recovery.discard()
+                recovery.lock.unlock()
                 continue
             if answer:
-                self._recover(spare)
+                self._recover(recovery)
             else:
-                spare.lock.unlock()
+                recovery.lock.unlock()
             return
 
-    def _recover(self, spare: RecoveryCopy) -> None:
+    def _recover(self, recovery: RecoveryCopy) -> None:
         """A copy that is not taken up stays for the next start."""
-        origin, stamp = spare.origin
+        origin, stamp = recovery.origin
 
         def show(project: Project) -> None:
             if not self.may_close():
-                spare.lock.unlock()
+                recovery.lock.unlock()
                 return
             self._stamp = stamp
-            self._autosave.adopt(spare)
+            self._autosave.adopt(recovery)
             self._document.reset(project, origin if stamp else None, origin, unsaved=True)
 
         self._context.superseded.emit()
         job = run_for_project(
-            self._context, "Recovering your work", lambda _: load_project(spare.copy), show
+            self._context, "Recovering your work", lambda _: load_project(recovery.copy), show
         )
-        job.ended.connect(lambda how: None if how == "done" else spare.lock.unlock())
+        job.ended.connect(lambda how: None if how == "done" else recovery.lock.unlock())

@@ -12,7 +12,7 @@ class MapSwitcher(Pane):
         self._choice.setToolTip("The map in view")
         self._choice.edited.connect(self.document.show_map)
         self.setLayout(row(self._choice))
-        self.setFixedWidth(200)
+        self._choice.setMinimumContentsLength(18)
 
     def refresh(self) -> None:
         entries, shown = self.document.project.entries, self.document.entry

@@ -14,6 +14,7 @@ from ...report.settings import FORMATS, ReportSettings
 from ...report.writing import workbook_beside, write_report
 from ..core import dialogs
 from ..core.context import AppContext
+from ..core.escaping import tooltip
 from ..core.preferences import preferences, remember, remembered
 from ..widgets import (
     Dialog,
@@ -94,6 +95,7 @@ class ReportDialog(Dialog):
                 heading.setSizeHint(0, line)
             items[part.key] = item = QTreeWidgetItem(headings[part.heading], [tidy(part.title)])
             item.setData(0, _KEY, part.key)
+            item.setToolTip(0, tooltip(part.title))
             item.setSizeHint(0, line)
         self._parts.expandAll()
         return items
@@ -135,3 +137,7 @@ class ReportDialog(Dialog):
             partial(_announce, self._context, self._show.isChecked()),
         )
         self.accept()
+
+
+def ask_for_report(context: AppContext) -> None:
+    ReportDialog(context).open()

@@ -1,6 +1,5 @@
 """The start page: new, open, recent files and examples."""
 
-from functools import partial
 from itertools import pairwise
 
 from PySide6.QtCore import Qt
@@ -12,7 +11,7 @@ from ..core.context import AppContext
 from ..core.escaping import tooltip
 from ..core.pane import Pane
 from ..core.theme import icon
-from ..widgets import button, column, label, named, row
+from ..widgets import button, column, holder, label, named, row
 from .files import Files
 from .recent import recent_files
 
@@ -32,30 +31,16 @@ class StartPage(Pane):
         self._recent.itemActivated.connect(self._open_recent)
         self._recent.itemClicked.connect(self._open_recent)
         self._no_recent = label("Files that you open will be listed here.", "muted", wrap=True)
-        side = QWidget()
-        side.setFixedWidth(270)
-        side.setLayout(
-            column(
-                row(logo, heading, None, spacing=12),
-                label(),
-                button(
-                    "New map", partial(context.trigger, "new_project"), "plus", True, "start_new"
-                ),
-                button(
-                    "Open…",
-                    partial(context.trigger, "open"),
-                    "folder-open-outline",
-                    name="start_open",
-                ),
-                label(
-                    "Or drop a project, a Mental Modeler file or a spreadsheet here.", "muted", True
-                ),
-                label(),
-                label("Recent", "heading"),
-                self._no_recent,
-                (self._recent, 1),
-            )
+        actions = context.actions
+        new = button("New map", actions["new_project"].trigger, "plus", True, "start_new")
+        old = button("Open…", actions["open"].trigger, "folder-open-outline", name="start_open")
+        hint = label(
+            "Or drop a project, a Mental Modeler file or a spreadsheet here.", "muted", True
         )
+        recent = column(label("Recent", "heading"), self._no_recent, (self._recent, 1))
+        top = row(logo, heading, None, spacing=12)
+        side = holder(column(top, label(), new, old, hint, label(), (recent, 1)))
+        side.setFixedWidth(270)
         self._examples = column(label("Examples", "heading"))
         self._gallery: QWidget | None = None
         self.setLayout(row(side, (self._examples, 1), margin=24, spacing=28))

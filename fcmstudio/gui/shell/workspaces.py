@@ -48,31 +48,31 @@ def _across(area: str) -> Qt.Orientation:
     return Qt.Orientation.Vertical if area in _LYING else Qt.Orientation.Horizontal
 
 
-def _holds_results(place: PaneSpec) -> bool:
-    return place.area in ("top", "right", "bottom") and place.name != INSPECTOR.name
+def _holds_results(spec: PaneSpec) -> bool:
+    return spec.area in ("top", "right", "bottom") and spec.name != INSPECTOR.name
 
 
-def _places(name: str) -> Sequence[PaneSpec]:
+def _specs(name: str) -> Sequence[PaneSpec]:
     module = f"fcmstudio.gui.workspaces.{WORKSPACES[name].module}.workspace"
-    places: Sequence[PaneSpec] = pkgutil.resolve_name(f"{module}:PANES")
-    return places
+    specs: Sequence[PaneSpec] = pkgutil.resolve_name(f"{module}:PANES")
+    return specs
 
 
-def _build(place: PaneSpec, context: AppContext) -> QWidget:
-    if place.name == CANVAS.name:
+def _build(spec: PaneSpec, context: AppContext) -> QWidget:
+    if spec.name == CANVAS.name:
         from ..canvas import CanvasPage
 
         return CanvasPage(context)
-    build = place.build or next(p.build for p in _places("map") if p.name == place.name)
+    build = spec.build or next(p.build for p in _specs("map") if p.name == spec.name)
     assert build is not None
     return build(context)
 
 
 class _Dock(QDockWidget):
-    def __init__(self, place: PaneSpec, pane: QWidget, window: QMainWindow) -> None:
-        super().__init__(place.title, window)
+    def __init__(self, spec: PaneSpec, pane: QWidget, window: QMainWindow) -> None:
+        super().__init__(spec.title, window)
         self.hide()
-        self.setObjectName(place.name)
+        self.setObjectName(spec.name)
         # Outside in, since each change of parent restyles all that a widget holds.
         self.setWidget(body := QWidget())
         body.setLayout(column(pane))
@@ -121,32 +121,32 @@ class Workspaces(QObject):
 
     @property
     def docks(self) -> list[QDockWidget]:
-        return [self._docks[place.name] for place in self._docked()]
+        return [self._docks[spec.name] for spec in self._docked()]
 
     @property
     def presentable_docks(self) -> list[QDockWidget]:
-        return [self._docks[place.name] for place in self._shown() if _holds_results(place)]
+        return [self._docks[spec.name] for spec in self._shown() if _holds_results(spec)]
 
     def _docked(self) -> list[PaneSpec]:
         return [each for each in self._shown() if each.area in _AREAS and not each.presented_with]
 
     def has_pane(self, name: str) -> bool:
-        return name in [place.name for place in self._shown()]
+        return name in [spec.name for spec in self._shown()]
 
     def _shown(self) -> Sequence[PaneSpec]:
-        return _places(self.current) if self.current else ()
+        return _specs(self.current) if self.current else ()
 
     def show(self, name: str) -> None:
         if name == self.current:
             return
-        places = _places(name) if name else ()
-        for place in places:
-            self._make(place)
+        specs = _specs(name) if name else ()
+        for spec in specs:
+            self._make(spec)
         self.remember()
         self.current = name
         focused = self._window.focusWidget()
-        tabs = [place for place in places if place.area == "centre"]
-        pages = [self._pages[place.name] for place in tabs]
+        tabs = [spec for spec in specs if spec.area == "centre"]
+        pages = [self._pages[spec.name] for spec in tabs]
         self.middle.show_pages(tabs, pages, self._last_page.get(name, 0))
         self._arrange_docks(preferences().value(f"docks/{name}"))
         for pane_name, pane in self._status.items():
@@ -163,8 +163,8 @@ class Workspaces(QObject):
         """Leave the start page unasked, building one pane in each turn of the event loop."""
         if self.current:
             return
-        if place := next(filter(self._lacks, _places(name)), None):
-            self._make(place)
+        if spec := next(filter(self._lacks, _specs(name)), None):
+            self._make(spec)
             QTimer.singleShot(0, self, lambda: self.show_gradually(name))
         else:
             self.show(name)
@@ -192,16 +192,16 @@ class Workspaces(QObject):
         self.remember()
         self._layout_before = self._window.saveState()
         page, focused = self.centre.currentWidget().objectName(), self._window.focusWidget()
-        for place in self._shown():
-            if not (dock := self._docks.get(place.name)):
+        for spec in self._shown():
+            if not (dock := self._docks.get(spec.name)):
                 continue
-            if place.presented_with:
-                self._window.addDockWidget(_AREAS[place.area], dock)
+            if spec.presented_with:
+                self._window.addDockWidget(_AREAS[spec.area], dock)
                 dock.set_title("")
-                dock.setVisible(page in place.presented_with)
+                dock.setVisible(page in spec.presented_with)
                 continue
             in_use = page == CANVAS.name or (focused is not None and dock.isAncestorOf(focused))
-            if not (_holds_results(place) and in_use):
+            if not (_holds_results(spec) and in_use):
                 dock.hide()
         self.middle.show_tabs(False)
         if not (focused and focused.isVisible()):
@@ -219,9 +219,9 @@ class Workspaces(QObject):
     def _by_area(self) -> dict[str, list[PaneSpec]]:
         """The open docks, by the edge of the window where they now are."""
         found: dict[str, list[PaneSpec]] = {}
-        for place, dock in zip(self._docked(), self.docks, strict=True):
+        for spec, dock in zip(self._docked(), self.docks, strict=True):
             if not (dock.isHidden() or dock.isFloating()):
-                found.setdefault(_EDGES[self._window.dockWidgetArea(dock)], []).append(place)
+                found.setdefault(_EDGES[self._window.dockWidgetArea(dock)], []).append(spec)
         return found
 
     def _sizes(self) -> dict[str, int]:
@@ -230,14 +230,16 @@ class Workspaces(QObject):
 
     def fit_docks(self) -> None:
         """Give each edge its size, usual or dragged. Qt never returns what a small window took."""
-        screen, scale = self._window.screen().size(), themes().text_size * self._enlargement
-        for area, places in self._by_area().items():
-            usual = max(place.size for place in places)
+        room = self._window.screen().size().expandedTo(self._window.size())
+        scale, by_area = themes().text_size * self._enlargement, self._by_area()
+        for area, specs in by_area.items():
+            usual = max(spec.size for spec in specs)
             size = cast(int, preferences().value(f"docks/size/{self.current}/{area}", usual, int))
-            # Larger type needs a larger dock, but the page keeps a good part of the window.
-            half = (screen.height() if area in _LYING else screen.width()) // 2
-            size = max(size, min(round(size * scale), half))
-            docks = [self._docks[place.name] for place in places]
+            # Larger type needs a larger dock, but the page keeps half of the window.
+            edges = sum(_across(other) == _across(area) for other in by_area)
+            most = (room.height() if area in _LYING else room.width()) // (2 * edges)
+            size = max(size, min(round(size * scale), most))
+            docks = [self._docks[spec.name] for spec in specs]
             self._window.resizeDocks(docks, [size] * len(docks), _across(area))
 
     def eventFilter(self, window: QObject, event: QEvent) -> bool:
@@ -262,54 +264,54 @@ class Workspaces(QObject):
         self._arrange_docks(None)
         self.middle.place_canvas()
 
-    def _lacks(self, place: PaneSpec) -> bool:
-        return not any(place.name in made for made in (self._pages, self._docks, self._status))
+    def _lacks(self, spec: PaneSpec) -> bool:
+        return not any(spec.name in made for made in (self._pages, self._docks, self._status))
 
-    def _make(self, place: PaneSpec) -> None:
-        if not self._lacks(place):
+    def _make(self, spec: PaneSpec) -> None:
+        if not self._lacks(spec):
             return
-        pane = _build(place, self._context)
-        if place.name == CANVAS.name:
+        pane = _build(spec, self._context)
+        if spec.name == CANVAS.name:
             pane = self.middle.adopt_canvas(pane)
-        if place.area == "centre":
-            pane.setObjectName(place.name)
-            self._pages[place.name] = pane
-        elif place.area == "status":
-            self._status[place.name] = pane
+        if spec.area == "centre":
+            pane.setObjectName(spec.name)
+            self._pages[spec.name] = pane
+        elif spec.area == "status":
+            self._status[spec.name] = pane
             self._window.statusBar().addPermanentWidget(pane)
             pane.hide()
         else:
-            self._docks[place.name] = dock = _Dock(place, pane, self._window)
-            dock.toggleViewAction().setObjectName(f"show_{place.name}")
+            self._docks[spec.name] = dock = _Dock(spec, pane, self._window)
+            dock.toggleViewAction().setObjectName(f"show_{spec.name}")
 
     def _arrange_docks(self, saved: object) -> None:
         window = self._window
         for dock in self._docks.values():
             dock.hide()  # first, or Qt saves its old place as shown, and restores it there
             window.removeDockWidget(dock)
-        places = self._docked()
+        specs = self._docked()
         leading: list[PaneSpec] = []
-        for place in places:
-            dock = self._docks[place.name]
-            window.addDockWidget(_AREAS[place.area], dock)
+        for spec in specs:
+            dock = self._docks[spec.name]
+            window.addDockWidget(_AREAS[spec.area], dock)
             dock.setFloating(False)
-            dock.setVisible(not place.closed)
-            if place.tabbed:
+            dock.setVisible(not spec.closed)
+            if spec.tabbed:
                 window.tabifyDockWidget(self._docks[leading[-1].name], dock)
             else:
-                leading.append(place)
+                leading.append(spec)
         for area in _AREAS:
-            here = [place for place in leading if place.area == area]
-            docks = [self._docks[place.name] for place in here]
+            here = [spec for spec in leading if spec.area == area]
+            docks = [self._docks[spec.name] for spec in here]
             lengthwise = _across("left" if area in _LYING else "top")
             if here:
-                window.resizeDocks(docks, [place.share * 100 for place in here], lengthwise)
+                window.resizeDocks(docks, [spec.share * 100 for spec in here], lengthwise)
             for each in docks:
                 each.raise_()
-        if places and isinstance(saved, QByteArray):
+        if specs and isinstance(saved, QByteArray):
             window.restoreState(saved)
         for dock in set(self._docks.values()).difference(self.docks):
             dock.hide()
-        for place in places:
-            self._docks[place.name].set_title(place.title)
+        for spec in specs:
+            self._docks[spec.name].set_title(spec.title)
         self.fit_docks()

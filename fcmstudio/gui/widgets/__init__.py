@@ -5,9 +5,9 @@ from .choice import Choice, prompting_choice, tool_choice
 from .dialog import Dialog
 from .fields import NotesField, NumberField, TextField, complain
 from .form import SettingsForm
-from .layouts import Fold, Part, column, form_layout, holder, row, scrolled, split
+from .layouts import Fold, Part, column, form_layout, holder, row, scrolled, split, tabbed
 from .matrix import Cell, MatrixTable, weight_cell
-from .menus import add_item, drop_menu, popup
+from .menus import add_item, drop_menu, menu_button, popup
 from .notices import Banner, EmptyState
 from .progress import JobBar, run_for_project, run_with_progress
 from .rows import Rows
@@ -43,6 +43,7 @@ __all__ = [
     "form_layout",
     "holder",
     "label",
+    "menu_button",
     "named",
     "popup",
     "prompting_choice",
@@ -53,6 +54,7 @@ __all__ = [
     "scrolled",
     "split",
     "switch_button",
+    "tabbed",
     "tick_box",
     "tool_button",
     "tool_choice",

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QComboBox
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import QComboBox, QStyle, QStyleOptionComboBox, QStylePainter
 
 from .basics import named
 
@@ -45,6 +45,23 @@ class Choice(QComboBox):
 
     def _place(self, value: Any) -> int:
         return next((place for place, (each, _) in enumerate(self._options) if each == value), -1)
+
+    def minimumSizeHint(self) -> QSize:
+        """It gives way in a crowded row, where it would otherwise widen the window."""
+        return super().minimumSizeHint().boundedTo(QSize(6 * self.fontMetrics().height(), 999))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Qt would cut a long name off in the middle of a letter."""
+        if self.currentIndex() < 0:
+            super().paintEvent(event)
+            return
+        self.initStyleOption(option := QStyleOptionComboBox())
+        option.currentText = self.fontMetrics().elidedText(
+            self.currentText(), Qt.TextElideMode.ElideMiddle, self.width() - 28
+        )
+        with (painter := QStylePainter(self)):
+            painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 480))

@@ -1,5 +1,6 @@
 """Putting widgets in rows, columns, forms and folds."""
 
+from collections.abc import Mapping
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
@@ -10,12 +11,13 @@ from PySide6.QtWidgets import (
     QLayout,
     QScrollArea,
     QSplitter,
+    QTabWidget,
     QVBoxLayout,
     QWidget,
 )
 
 from ..core.theme import icon
-from .basics import label, switch_button
+from .basics import label, named, switch_button
 
 #: None stretches; a pair gives a stretch factor.
 Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
@@ -101,3 +103,10 @@ def split(*parts: tuple[QWidget | QLayout, int], upright: bool = False) -> QSpli
         splitter.setStretchFactor(place, share)
     splitter.setSizes([1000 * share for _, share in parts])
     return splitter
+
+
+def tabbed(name: str, pages: Mapping[str, QWidget]) -> QTabWidget:
+    tabs = named(QTabWidget(documentMode=True), name)
+    for title, page in pages.items():
+        tabs.addTab(page, title)
+    return tabs

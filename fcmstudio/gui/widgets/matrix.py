@@ -12,7 +12,6 @@ from PySide6.QtCore import (
     QObject,
     QRect,
     QSignalBlocker,
-    QSize,
     Qt,
     Signal,
 )
@@ -30,7 +29,10 @@ from .grid_view import CHOICES_ROLE, LEFT, GridView, Index, Role, wrapped_height
 EditCells = Callable[[Mapping[tuple[int, int], str]], object]
 
 _ROOT = QModelIndex()
+_WRAPPED = Qt.AlignmentFlag(Qt.TextFlag.TextWordWrap.value)
 _HEADING_ROOM, _UPRIGHT_ROOM = 150, 140
+#: Over cells this wide, a long heading is wrapped and does not stand upright.
+_WIDE_CELL = 96
 #: How much wider the heading of the row in hand is.
 _BOLD = 1.15
 
@@ -141,13 +143,10 @@ class _Headings(QHeaderView):
     def __init__(self) -> None:
         super().__init__(Qt.Orientation.Horizontal)
         self.setSectionsClickable(True)
-        self.upright_length = 0
-
-    def sizeHint(self) -> QSize:
-        return QSize(0, self.upright_length) if self.upright_length else super().sizeHint()
+        self.upright = False
 
     def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
-        if not self.upright_length:
+        if not self.upright:
             super().paintSection(painter, rect, section)
             return
         name = self.model().headerData(section, Qt.Orientation.Horizontal)
@@ -174,7 +173,8 @@ class MatrixTable(GridView):
         self.setHorizontalHeader(self._headings)
         self.setModel(self._model)
         self._headings.setDefaultSectionSize(cell_width)
-        self.verticalHeader().setDefaultAlignment(Qt.AlignmentFlag(LEFT | Qt.TextFlag.TextWordWrap))
+        self._headings.setDefaultAlignment(_WRAPPED | Qt.AlignmentFlag.AlignHCenter)
+        self.verticalHeader().setDefaultAlignment(_WRAPPED | LEFT)
         self._model.edited.connect(self._apply)
         self.delete_pressed.connect(self.fill_selected)
         self.paste_pressed.connect(self.paste)
@@ -202,6 +202,11 @@ class MatrixTable(GridView):
             model.endResetModel()
             self._fit_headings()
         self.viewport().update()
+
+    def set_cell_width(self, width: int) -> None:
+        if width != self._headings.defaultSectionSize():
+            self._headings.setDefaultSectionSize(width)
+            self._fit_headings()
 
     def go_to(self, row: int, column: int) -> None:
         """Move to a cell without emitting ``picked``."""
@@ -235,13 +240,19 @@ class MatrixTable(GridView):
         """Long names take the room that the cells leave, and a fair share where they leave none."""
         rows, columns, side = self._model.rows, self._model.columns, self.verticalHeader()
         cell_width, length = self._headings.defaultSectionSize(), self._heading_length(columns)
-        across = max(
-            self.width() - len(columns) * cell_width - 24, _HEADING_ROOM, self.width() // 4
-        )
+        # Three lines hold a name, up to half of the width.
+        wanted = round(self._heading_length(rows) * _BOLD)
+        fair = max(_HEADING_ROOM, self.width() // 4, min(wanted * 2 // 5, self.width() // 2))
+        across = max(self.width() - len(columns) * cell_width - 24, fair)
         spare = self.height() - len(rows) * side.defaultSectionSize() - 24
         down = max(min(max(spare, self.height() // 4), length * 3 // 5), _UPRIGHT_ROOM)  # two lines
-        self._headings.upright_length = min(length, down) if length > cell_width else 0
-        side.setFixedWidth(min(round(self._heading_length(rows) * _BOLD), across))
+        upright = length > cell_width < _WIDE_CELL
+        flat = ((name, cell_width - 12) for name in sorted(columns, key=len)[-8:])
+        self._headings.upright = upright
+        self._headings.setFixedHeight(
+            min(length, down) if upright else wrapped_height(self.fontMetrics(), flat)
+        )
+        side.setFixedWidth(min(wanted, across))
         self._fit_rows()
         self.updateGeometries()
 

@@ -3,9 +3,11 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from ..core.escaping import menu_text
+from .basics import button
 
 
 def popup(parent: QWidget, at: QPoint, fill: Callable[[QMenu], object]) -> None:
@@ -16,11 +18,16 @@ def popup(parent: QWidget, at: QPoint, fill: Callable[[QMenu], object]) -> None:
     menu.popup(at)
 
 
-def drop_menu(button: QWidget, fill: Callable[[QMenu], object]) -> None:
+def drop_menu(opener: QWidget, fill: Callable[[QMenu], object]) -> None:
     """Show a menu under a button."""
-    popup(button, button.mapToGlobal(button.rect().bottomLeft()), fill)
+    popup(opener, opener.mapToGlobal(opener.rect().bottomLeft()), fill)
 
 
-def add_item(menu: QMenu, text: str, action: Callable[..., object], *given: object) -> None:
+def menu_button(text: str, fill: Callable[[QMenu], object], symbol: str, name: str) -> QPushButton:
+    made: QPushButton = button(text, lambda: drop_menu(made, fill), symbol, name=name)
+    return made
+
+
+def add_item(menu: QMenu, text: str, action: Callable[..., object], *given: object) -> QAction:
     """A menu item that calls ``action(*given)``. Its text may be the user's."""
-    menu.addAction(menu_text(text), lambda: action(*given))
+    return menu.addAction(menu_text(text), lambda: action(*given))

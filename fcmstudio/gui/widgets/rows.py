@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from ...engine.names import tidy
 from ..core.escaping import tooltip
+from ..core.theme import themes
 from .basics import label, tool_button
 from .layouts import column, row, scrolled
 
@@ -55,15 +56,12 @@ class Rows(QWidget, Generic[_Key, _Fields]):
         for key, (_, name, fields) in self._rows.items():
             if fields.accessibleDescription() != (text := tidy(names[key])):
                 # A link has a line for each end. Other names wrap, which wastes some room.
-                lines, elide = (
-                    text.replace(" → ", "\n→ ", 1).split("\n"),
-                    Qt.TextElideMode.ElideMiddle,
-                )
-                room = _LINK_WIDTH if lines[1:] else round(1.7 * _NAME_WIDTH)
-                name.setFixedWidth(_LINK_WIDTH if lines[1:] else _NAME_WIDTH)
-                name.setText(
-                    "\n".join(name.fontMetrics().elidedText(x, elide, room) for x in lines)
-                )
+                lines = text.replace(" → ", "\n→ ", 1).split("\n")
+                width = round((_LINK_WIDTH if lines[1:] else _NAME_WIDTH) * themes().text_size)
+                room = round(width * (1 if lines[1:] else 1.7))
+                elide = name.fontMetrics().elidedText
+                name.setFixedWidth(width)
+                name.setText("\n".join(elide(x, Qt.TextElideMode.ElideMiddle, room) for x in lines))
                 name.setToolTip(tooltip(text))
                 fields.setAccessibleDescription(text)
                 fields.setAccessibleName(text)

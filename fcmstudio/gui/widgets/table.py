@@ -8,16 +8,23 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, QSi
 from PySide6.QtGui import QGuiApplication, QResizeEvent
 from PySide6.QtWidgets import QTableView
 
-from ...presentation.tables import Column, TableData
+from ...presentation.tables import Column, ResultTable, TableData
 from ..core.selection import Selection
+from ..core.theme import themes
 from .grid_view import GridView, wrapped_height
 from .table_model import ColumnModel
 
-_WIDEST = 280
-_NARROWEST_TEXT = 90
+#: In pixels at the usual size of text.
+_WIDEST, _NARROWEST_TEXT = 280, 90
+#: Text of more letters is prose, which may be cut to save scrolling.
+_LONGEST_NAME = 60
 _ROWS_MEASURED, _CELLS_MEASURED = 60, 600
 _MOST_WRAPPED_COLUMNS = 12
 _ONE_LINE_TITLE = 130
+
+
+def _widest() -> int:
+    return round(_WIDEST * themes().text_size)
 
 
 class DataTable(GridView):
@@ -28,8 +35,9 @@ class DataTable(GridView):
     #: A row was double-clicked or entered. Carries its key.
     opened = Signal(object)
 
-    def __init__(self, title: str) -> None:
+    def __init__(self, title: str, name: str = "") -> None:
         super().__init__(title)
+        self.setObjectName(name)
         self._model = ColumnModel(self)
         self._chosen: frozenset[Hashable] = frozenset()
         self._quiet = False
@@ -73,6 +81,9 @@ class DataTable(GridView):
             self._measure()
         else:
             self._wrap()
+
+    def show_table(self, table: ResultTable) -> None:
+        self.show_columns(table.columns, table.keys)
 
     def share_selection(self, selection: Selection, kind: Literal["concepts", "links"]) -> None:
         """Keep in step with the other views. The keys must be concept ids or link keys."""
@@ -182,12 +193,12 @@ class DataTable(GridView):
         for place, (column, longest) in enumerate(zip(self._model.columns, cells, strict=True)):
             text, chip = max(map(advance, longest)), 16 * bool(column.chip)
             content, title = text + chip, advance(column.title)
-            if title > _ONE_LINE_TITLE:
-                title = max(title * 3 // 5, *map(advance, column.title.split()))
+            if title > _ONE_LINE_TITLE * themes().text_size:
+                title = max(title // 2, *map(advance, column.title.split()))
             if self._model.keys and isinstance(column.value(0), str):
                 self._text_widths[place] = text, chip
-            self._widths.append(min(_WIDEST, max(content + 22, title + 26, least)))
-            self._snug.append(min(_WIDEST, max(content + 16, title + 14, least)))
+            self._widths.append(min(_widest(), max(content + 22, title + 26, least)))
+            self._snug.append(min(_widest(), max(content + 16, title + 14, least)))
         self._fit()
 
     def _fit(self) -> None:
@@ -195,7 +206,7 @@ class DataTable(GridView):
         widths, room = list(self._widths), self.viewport().width()
         spare, texts = room - sum(widths), list(self._text_widths)
         if spare > 0:
-            growing = [at for at in texts if widths[at] == _WIDEST] or texts
+            growing = [at for at in texts if widths[at] == _widest()] or texts
             for place in growing or range(len(widths)):
                 share = spare // len(growing or widths)
                 widths[place] += share if texts else min(share, widths[place])
@@ -237,12 +248,14 @@ class DataTable(GridView):
         if spare >= 0:
             pairs = zip(self._snug, self._widths, strict=True)
             return [snug + (wide - snug) * spare // max(padding, 1) for snug, wide in pairs]
-        # A name beside a colour chip keeps the width that three lines need.
+        # Names keep the width that three lines need.
         least = {
-            at: chip and chip + 14 + text * 2 // 5 for at, (text, chip) in self._text_widths.items()
+            at: (chip + 14 + text * 2 // 5) * (self._lengths[at] <= _LONGEST_NAME)
+            for at, (text, chip) in self._text_widths.items()
         }
         # Where it must scroll after all, there is no call to squeeze hard.
-        for most in (*range(_WIDEST, _NARROWEST_TEXT - 1, -10), _WIDEST // 2):
+        narrowest = round(_NARROWEST_TEXT * themes().text_size)
+        for most in (*range(_widest(), narrowest - 1, -10), _widest() // 2):
             widths = [min(w, max(most, least.get(at, w))) for at, w in enumerate(self._snug)]
             if sum(widths) <= room:
                 break

@@ -20,7 +20,7 @@ CONFLICT: Colour = 3
 MOST_CAPTIONS = 40
 
 
-class Testimony(NamedTuple):
+class LinkEvidence(NamedTuple):
     """For a link or a path: a row for each participant, and their own words."""
 
     title: str
@@ -111,7 +111,7 @@ def _own_words(mention: Mention) -> str:
     return "\n".join([*map(str, mention.drawn), *(f"“{each}”" for each in mention.quotes)])
 
 
-def testimony(evidence: Evidence, keys: Collection[LinkKey]) -> Testimony | None:
+def link_evidence(evidence: Evidence, keys: Collection[LinkKey]) -> LinkEvidence | None:
     """None if nobody drew any of the links."""
     path = _as_path(keys)
     links = [evidence.links[key] for key in path if key in evidence.links]
@@ -149,4 +149,4 @@ def testimony(evidence: Evidence, keys: Collection[LinkKey]) -> Testimony | None
         Column("Weight", weights, "Of a path, the product.", 2, True, heat=weights.__getitem__)
     )
     words = ["\n".join([f"{own[0].participant}:", *map(_own_words, own)]) for own in people]
-    return Testimony(title, summary, ResultTable(columns, range(len(people))), words)
+    return LinkEvidence(title, summary, ResultTable(columns, range(len(people))), words)

@@ -1,10 +1,11 @@
 """Menu actions, declared as data. Each module of this package lists its own as ``COMMANDS``.
 
-These modules load at start-up, so they import what is slow inside their functions.
+These modules load at start-up, so they reach what is slow to import through ``lazily``.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pkgutil import resolve_name
 
 from PySide6.QtGui import QKeySequence
 
@@ -30,6 +31,11 @@ class Command:
     checked: Callable[[AppContext], bool] | None = None
     #: The object name of the widget that must have the focus for the shortcut to work.
     scope: str = ""
+
+
+def lazily(function: str, *arguments: object) -> Callable[[AppContext], object]:
+    """Calls "module:function" of ``gui`` with the context and these, importing it only then."""
+    return lambda context: resolve_name(f"fcmstudio.gui.{function}")(context, *arguments)
 
 
 def has_map(context: AppContext) -> bool:

@@ -1,19 +1,10 @@
 """File > Examples."""
 
-from functools import partial
+from ....examples import EXAMPLES
+from . import Command, lazily
 
-from ....examples import EXAMPLES, Example
-from ...core.context import AppContext
-from . import Command
-
-
-def _open(example: Example, context: AppContext) -> None:
-    from ..gallery.opening import open_example
-
-    open_example(context, example)
-
-
+_OPEN = "shell.gallery.opening:open_example"
 COMMANDS = tuple(
-    Command(f"example_{name}", example.title, "File/Examples", 2, partial(_open, example))
+    Command(f"example_{name}", example.title, "File/Examples", 2, lazily(_OPEN, example))
     for name, example in EXAMPLES.items()
 )

@@ -2,19 +2,9 @@
 
 from ....engine.maps import LinkKey
 from ...core.context import AppContext
-from . import Command
+from . import Command, lazily
 
-
-def _import(context: AppContext) -> None:
-    from ...workspaces.experts.surveys import import_surveys
-
-    import_surveys(context)
-
-
-def _export(context: AppContext) -> None:
-    from ...workspaces.experts.surveys import export_blank_survey
-
-    export_blank_survey(context)
+_SURVEYS = "workspaces.experts.surveys"
 
 
 def _to_ask(context: AppContext) -> list[LinkKey]:
@@ -30,19 +20,12 @@ def _ask(context: AppContext) -> None:
     context.shared(ExpertsState).ask_about(links)
 
 
-def _has_pairs(context: AppContext) -> bool:
-    return len(context.document.map.concepts) > 1
-
-
+# fmt: off
 COMMANDS = (
-    Command("import_surveys", "Import surveys…", "File", 14, _import),
-    Command("export_survey", "Blank survey…", "File/Export", 28, _export, enabled=_has_pairs),
-    Command(
-        "ask_experts",
-        "Ask the experts",
-        "Map",
-        18,
-        _ask,
-        enabled=lambda context: bool(_to_ask(context)),
-    ),
+    Command("import_surveys", "Import surveys…", "File", 14, lazily(f"{_SURVEYS}:import_surveys")),
+    Command("export_survey", "Blank survey…", "File/Export", 28,
+            lazily(f"{_SURVEYS}:export_blank_survey"),
+            enabled=lambda s: len(s.document.map.concepts) > 1),
+    Command("ask_experts", "Ask the experts", "Map", 18, _ask, enabled=lambda s: bool(_to_ask(s))),
 )
+# fmt: on

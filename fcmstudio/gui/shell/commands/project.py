@@ -6,7 +6,7 @@ from ....engine.maps import CognitiveMap
 from ...core import dialogs
 from ...core.context import AppContext
 from ..files import Files
-from . import Command, has_map
+from . import Command, has_map, lazily
 
 Key = QKeySequence.StandardKey
 
@@ -55,6 +55,9 @@ COMMANDS = (
             (Key.Save,), "content-save-outline", _has_work),
     Command("save_as", "Save as…", "File", 6, lambda s: _files(s).save_as(),
             ("Ctrl+Shift+S",), enabled=_has_work),
+    Command("write_report", "Write report…", "File", 29,
+            lazily("shell.report_dialog:ask_for_report"), ("Ctrl+P",), "file-document-outline",
+            lambda s: s.document.has_content),
     Command("close_project", "Close project", "File", 90, lambda s: _files(s).close(), ("Ctrl+W",)),
     Command("quit", "Quit", "File", 91, lambda s: s.window.close(), ("Ctrl+Q",)),
     Command("undo", "Undo", "Edit", 0, lambda s: s.document.undo_stack.undo(),

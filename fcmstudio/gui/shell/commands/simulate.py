@@ -1,4 +1,4 @@
-"""The simulation dock's transport, from the menu and the keyboard."""
+"""The Simulate menu."""
 
 from collections.abc import Callable
 
@@ -23,5 +23,9 @@ COMMANDS = (
     Command("step", "Step", "Simulate", 1, _transport("step"), ("F6",), "skip-next", has_concepts),
     Command("reset", "Reset", "Simulate", 2, _transport("reset"),
             ("Shift+F5",), "restore", has_concepts),
+    Command("explain_step", "Explain this step", "Simulate", 10, lambda s: s.show_pane("explain"),
+            ("Ctrl+E",), "function-variant", has_concepts),
+    Command("show_behaviour", "Phase plot and end states", "Simulate", 11,
+            lambda s: s.show_pane("behaviour_page"), (), "chart-scatter-plot", has_concepts),
 )
 # fmt: on

@@ -4,12 +4,11 @@ from collections.abc import Callable
 from pkgutil import resolve_name
 
 from ...core.context import AppContext
-from . import Command
+from . import Command, lazily
 
 
 def _opener(function: str, *arguments: str) -> Callable[[AppContext], object]:
-    name = f"fcmstudio.gui.workspaces.models.{function}"
-    return lambda context: resolve_name(name)(context, *arguments)
+    return lazily(f"workspaces.models.{function}", *arguments)
 
 
 def load_ahead(_monitor: object) -> None:

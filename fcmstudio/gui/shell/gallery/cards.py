@@ -1,6 +1,5 @@
 """The gallery: a card for each example, in as many columns as fit."""
 
-from functools import partial
 from typing import cast
 
 from PySide6.QtCore import QRectF, QSize, Qt, QTimer
@@ -10,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QLayout, QScrollArea, QSizePolicy, QT
 from ....examples import EXAMPLES, Example
 from ...core.context import AppContext
 from ...core.keys import ENTER
-from ...core.theme import Theme, theme
+from ...core.theme import Theme, theme, themes
 from ...widgets import column, label, named
 
 _NARROWEST = 232
@@ -67,12 +66,16 @@ class _Card(QToolButton):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
         self.thumbnail = _Thumbnail(example, turns)
-        summary = label(example.summary, "muted", wrap=True)
+        self._summary = summary = label(example.summary, "muted", wrap=True)
         summary.setAlignment(Qt.AlignmentFlag.AlignTop)
-        summary.setFixedHeight(2 * summary.fontMetrics().lineSpacing() + 2)
         layout = column((self.thumbnail, 1), label(example.title, "heading"), summary, spacing=2)
         layout.setContentsMargins(10, 6, 10, 6)
         self.setLayout(layout)
+        self.fit_text()
+
+    def fit_text(self) -> None:
+        self._summary.setFixedHeight(2 * self._summary.fontMetrics().lineSpacing() + 2)
+        (layout := cast(QLayout, self.layout())).invalidate()
         self.setMinimumHeight(layout.minimumSize().height())
         self.setMaximumHeight(self.minimumHeight() + _THUMBNAIL[1] - _THUMBNAIL[0])
 
@@ -97,16 +100,13 @@ class Gallery(QScrollArea):
         self._grid.setSpacing(_GAP)
         self.cards = [_Card(example, self._turns) for example in EXAMPLES.values()]
         for name, card in zip(EXAMPLES, self.cards, strict=True):
-            card.clicked.connect(partial(self._open, context, name))
+            card.clicked.connect(context.actions[f"example_{name}"].trigger)
         content, layout = QWidget(), column((self._grid, 1))
         layout.addStretch(0)
         content.setLayout(layout)
         self._arrange(_MOST_COLUMNS)
         self.setWidget(content)
-
-    @staticmethod
-    def _open(context: AppContext, name: str, _checked: bool = False) -> None:
-        context.trigger(f"example_{name}")
+        themes().changed.connect(self._fit_text)
 
     @property
     def drawn(self) -> bool:
@@ -130,8 +130,14 @@ class Gallery(QScrollArea):
             if content := self.widget():
                 cast(QLayout, content.layout()).activate()
 
+    def _fit_text(self) -> None:
+        for card in self.cards:
+            card.fit_text()
+        columns = (self.width() + _GAP) // round(_NARROWEST * themes().text_size + _GAP)
+        self._arrange(min(max(columns, 1), _MOST_COLUMNS))
+
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._arrange(min(max((self.width() + _GAP) // (_NARROWEST + _GAP), 1), _MOST_COLUMNS))
+        self._fit_text()
         super().resizeEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

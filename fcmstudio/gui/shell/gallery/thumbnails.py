@@ -21,9 +21,9 @@ def paint_thumbnail(painter: QPainter, example: Example, room: QRectF, theme: Th
         from ...render.maps import MapFigure
 
         figure = MapFigure(load_example(example.name).maps[example.pictured])
-        look = FigureStyle(theme, legend=False, width=_MAP_WIDTH)
-        _fit(painter, figure.size(look), room)
-        figure.paint(painter, look)
+        style = FigureStyle(theme, legend=False, width=_MAP_WIDTH)
+        _fit(painter, figure.size(style), room)
+        figure.paint(painter, style)
     else:
         _fit(painter, _SKETCH, room)
         _SKETCHES[example.name](painter, theme)
@@ -42,7 +42,7 @@ def _dot(painter: QPainter, theme: Theme, at: QPointF, colour: int, strength: fl
     painter.drawEllipse(at, 7, 7)
 
 
-def _bells(painter: QPainter, theme: Theme) -> None:
+def _membership_functions(painter: QPainter, theme: Theme) -> None:
     across = np.linspace(12, 188, 120)
     for colour, centre in enumerate((52, 100, 148)):
         heights = 96 - 78 / (1 + ((across - centre) / 23) ** 4)
@@ -86,7 +86,7 @@ def _lattice(painter: QPainter, theme: Theme) -> None:
 
 
 _SKETCHES: dict[str, Callable[[QPainter, Theme], None]] = {
-    "anfis": _bells,
+    "anfis": _membership_functions,
     "mpfcm": _network,
     "choquet": _lattice,
 }

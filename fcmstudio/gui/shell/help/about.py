@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLabel, QPlainTextEdit, QWidget
 
 from .... import __version__
 from ....notices import LIBRARIES, all_notices
+from ...core.context import AppContext
 from ...core.preferences import log_path
 from ...widgets import Dialog, button, column, form_layout, label, named, row
 
@@ -62,3 +63,7 @@ class About(Dialog):
 
     def _show_folder(self) -> None:
         QDesktopServices.openUrl(QUrl.fromLocalFile(log_path().parent))
+
+
+def show_about(context: AppContext) -> None:
+    About(context.window).open()

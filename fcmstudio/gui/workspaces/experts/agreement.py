@@ -1,14 +1,11 @@
 """Where the experts agree and where they do not."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSplitter
-
 from ....engine.maps import LinkKey
 from ....presentation.experts.agreement import VIEWS, agreement_chart, disputes_table
 from ....project.consensus import Proposal
 from ...core.context import AppContext
 from ...render.plots import Plot
-from ...widgets import DataTable, EmptyState, button, column, label, row, tool_choice
+from ...widgets import DataTable, button, column, label, row, split, tool_choice
 from .base import ExpertsPane
 
 
@@ -28,26 +25,18 @@ class AgreementPane(ExpertsPane):
             "palette-outline",
             name="colour_by_agreement",
         )
-        halves = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        halves.addWidget(self.plot)
-        halves.addWidget(self.table)
-        halves.setSizes([620, 330])
+        halves = split((self.plot, 2), (self.table, 1), upright=True)
         content = column(row(self.view, None, colour), self.summary, (halves, 1), margin=8)
-        self._state = EmptyState(content, "handshake-outline")
-        self.setLayout(column(self._state))
+        self.set_content(content, "handshake-outline")
 
     def show_proposal(self, proposal: Proposal) -> None:
         if not proposal.panel.link_agreement.answers.any():
-            self._state.show_empty(
-                "Once the experts have answered, see here where they disagree.",
-                ("Enter opinions", lambda: self.context.show_pane("opinions")),
-            )
+            self.ask_for_opinions("see here where they disagree")
             return
-        self._state.show_content()
+        self.content.show_content()
         self.summary.setText(str(proposal.panel.summary(0)))
         self.plot.show_chart(agreement_chart(proposal, self.view.value))
-        table = disputes_table(proposal)
-        self.table.show_columns(table.columns, table.keys)
+        self.table.show_table(disputes_table(proposal))
 
     def show_place(self) -> None:
         self.point_at_link(self.table)

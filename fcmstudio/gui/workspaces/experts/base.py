@@ -1,10 +1,12 @@
 """The base of the panes that show the combined weights."""
 
+from PySide6.QtWidgets import QLayout, QWidget
+
 from ....project.consensus import Proposal
 from ...core.change import Change
 from ...core.context import AppContext
 from ...core.pane import Pane
-from ...widgets import DataTable
+from ...widgets import DataTable, EmptyState, column
 from .state import ExpertsState
 
 
@@ -19,6 +21,14 @@ class ExpertsPane(Pane):
         #: What the pane shows now, which may be a moment behind the document.
         self.shown: Proposal | None = None
         self._refreshing = False
+
+    def set_content(self, content: QWidget | QLayout, symbol: str = "") -> None:
+        self.content = EmptyState(content, symbol)
+        self.setLayout(column(self.content))
+
+    def ask_for_opinions(self, sentence: str) -> None:
+        offer = "Enter opinions", lambda: self.context.show_pane("opinions")
+        self.content.show_empty(f"Once the experts have answered, {sentence}.", offer)
 
     def follows(self, change: Change) -> bool:
         return change.altered("panel", "map")

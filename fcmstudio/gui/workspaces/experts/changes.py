@@ -6,7 +6,7 @@ from ....engine.maps import LinkKey
 from ....presentation.experts.votes import weights_table, what_applying_does
 from ....project.consensus import Proposal
 from ...core.context import AppContext
-from ...widgets import DataTable, EmptyState, button, column, label, row, tick_box
+from ...widgets import DataTable, button, column, label, row, tick_box
 from .base import ExpertsPane
 
 
@@ -21,21 +21,16 @@ class ChangesPane(ExpertsPane):
         self._apply = button("Apply selected", self._apply_selected, name="apply_selected")
         on_canvas = button("Show on canvas", lambda: self.state.show_on_canvas("combined"))
         top = row((self.summary, 1), self._only_changes, on_canvas, self._apply)
-        self._state = EmptyState(column(top, (self.table, 1), margin=8), "scale-balance")
-        self.setLayout(column(self._state))
+        self.set_content(column(top, (self.table, 1), margin=8), "scale-balance")
 
     def show_proposal(self, proposal: Proposal) -> None:
         if not len(proposal.combined):
-            self._state.show_empty(
-                "Once the experts have answered, the weights that they give appear here.",
-                ("Enter opinions", lambda: self.context.show_pane("opinions")),
-            )
+            self.ask_for_opinions("the weights that they give appear here")
             return
-        self._state.show_content()
+        self.content.show_content()
         self.summary.setText(what_applying_does(proposal))
         rows = np.flatnonzero(proposal.changes | (not self._only_changes.isChecked()))
-        table = weights_table(proposal, rows)
-        self.table.show_columns(table.columns, table.keys)
+        self.table.show_table(weights_table(proposal, rows))
 
     def show_place(self) -> None:
         self.point_at_link(self.table)

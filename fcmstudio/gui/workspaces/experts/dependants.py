@@ -7,7 +7,7 @@ from ....presentation.experts.votes import end_columns
 from ....presentation.tables import Column
 from ....project.consensus import Proposal
 from ...core.context import AppContext
-from ...widgets import DataTable, EmptyState, column
+from ...widgets import DataTable
 from .base import ExpertsPane
 
 
@@ -17,8 +17,7 @@ class DependantsPane(ExpertsPane):
         self._term = 0
         self.table = DataTable("Weights that depend on the term")
         self.table.picked.connect(self.state.take_one_of)
-        self._state = EmptyState(self.table)
-        self.setLayout(column(self._state))
+        self.set_content(self.table)
 
     def show_term(self, place: int) -> None:
         if place != self._term:
@@ -29,9 +28,9 @@ class DependantsPane(ExpertsPane):
         panel, code = proposal.panel, FIRST_TERM + self._term
         rows = np.flatnonzero(panel.tallies[:, code : code + 1])
         if not len(rows):
-            self._state.show_empty("No weight depends on this term yet.")
+            self.content.show_empty("No weight depends on this term yet.")
             return
-        self._state.show_content()
+        self.content.show_content()
         weights = proposal.combined[rows]
         columns = [
             *end_columns(panel, rows),

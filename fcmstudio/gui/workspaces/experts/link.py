@@ -13,7 +13,7 @@ from ....presentation.text import number
 from ....project.consensus import Proposal, Standing
 from ...core.context import AppContext
 from ...render.plots import Plot
-from ...widgets import Banner, DataTable, EmptyState, column, label, named, row
+from ...widgets import Banner, DataTable, column, label, named, row
 from .base import ExpertsPane
 
 
@@ -38,17 +38,16 @@ class LinkPane(ExpertsPane):
             margin=8,
             spacing=6,
         )
-        self._state = EmptyState(content, "ray-start-arrow")
-        self.setLayout(column(self._state))
+        self.set_content(content, "ray-start-arrow")
 
     def show_place(self) -> None:
         proposal, link = self.shown, self.state.link
         if not (proposal and link and all(end in proposal.entry.map.index_of_id for end in link)):
-            self._state.show_empty(
+            self.content.show_empty(
                 "Select a link on the canvas or in a table to see how its votes become a weight."
             )
             return
-        self._state.show_content()
+        self.content.show_content()
         cognitive_map, panel = proposal.entry.map, proposal.panel
         how, scale = proposal.entry.panel.combination, panel.scale
         cause, effect = (cognitive_map.concept(end).name for end in link)

@@ -15,7 +15,7 @@ from ....project import MapEntry
 from ....project.consensus import Proposal, with_survey
 from ...core.change import Change
 from ...core.context import AppContext
-from ...widgets import Cell, EmptyState, TextField, column, label, named, row, tool_choice
+from ...widgets import Cell, TextField, column, label, named, row, tool_choice
 from .base import ExpertsPane
 from .surveys import import_surveys, offer_survey
 from .term_bar import TermBar, quick_keys
@@ -28,7 +28,6 @@ _VIEWS = {
     "matrix": "One expert's grid",
 }
 _MOST_PAIRED = 200
-_ROOM_PER_EXPERT = 130
 #: More cells than this are filled in a job.
 _MOST_AT_ONCE = 15_000
 
@@ -116,8 +115,7 @@ class OpinionsPane(ExpertsPane):
         self._remarked: tuple[LinkKey, int] | None = None
         remark = row(label("Comment", "muted"), (self.comment, 5), (self.confidence, 1))
         content = column(top, self.terms, (self.grid, 1), remark, margin=8, spacing=6)
-        self._state = EmptyState(content, "table-edit")
-        self.setLayout(column(self._state))
+        self.set_content(content, "table-edit")
 
     def follows(self, change: Change) -> bool:
         if change.switched:
@@ -129,12 +127,14 @@ class OpinionsPane(ExpertsPane):
         importing = "Import surveys…", lambda: import_surveys(self.context)
         if len(panel.names) < 2 and not len(panel.codes):
             drawing = "Draw concepts", lambda: self.context.show_pane("canvas_page")
-            self._state.show_empty("Opinions are about links between concepts.", drawing, importing)
+            self.content.show_empty(
+                "Opinions are about links between concepts.", drawing, importing
+            )
         elif not panel.experts:
             adding = "Add expert", self.state.add_expert
-            self._state.show_empty("Add an expert, or read filled surveys.", adding, importing)
+            self.content.show_empty("Add an expert, or read filled surveys.", adding, importing)
         else:
-            self._state.show_content()
+            self.content.show_content()
             if len(panel.experts) > self._layout.experts:
                 self.grid.setFocus()  # a new expert's answers can be typed at once
             self._show_grid(proposal)
@@ -199,11 +199,13 @@ class OpinionsPane(ExpertsPane):
         rows = _link_names(panel.names, cells.tobytes()) if owner is None else panel.names
         columns = panel.expert_names if owner is None else panel.names
         self.grid.show_matrix(rows, columns, cell, self._edit, self.terms.answers)
-        room = max(240, self.width() - 40 - _ROOM_PER_EXPERT * len(columns))
-        self.grid.fit(rows, columns, self.terms.answers, room if owner is None else 180)
+        metrics = self.fontMetrics()
+        longest = max(map(metrics.horizontalAdvance, self.terms.answers))
+        self.grid.set_cell_width(min(max(longest + 16, 112), 180))
+        self.grid.setMinimumHeight(10 * metrics.height())
 
     def show_place(self) -> None:
-        if self.shown is None or self._state.is_empty:
+        if self.shown is None or self.content.is_empty:
             return
         expert = min(self.state.expert, self._layout.experts - 1)
         if self._layout.owner not in (None, expert):

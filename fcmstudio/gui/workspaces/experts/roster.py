@@ -1,11 +1,13 @@
 """The experts, their credibilities, and the way in and out for surveys."""
 
+from functools import partial
+
 from ....engine.experts import Expert
 from ....engine.names import tidy
 from ....presentation.tables import Column
 from ....project.consensus import Proposal
 from ...core.context import AppContext
-from ...widgets import DataTable, EmptyState, button, column, row
+from ...widgets import DataTable, button, column, row
 from .base import ExpertsPane
 from .surveys import export_blank_survey, import_surveys
 
@@ -13,6 +15,8 @@ from .surveys import export_blank_survey, import_surveys
 class RosterPane(ExpertsPane):
     def __init__(self, context: AppContext) -> None:
         super().__init__(context)
+        self._import = partial(import_surveys, context)
+        self._export = partial(export_blank_survey, context)
         self.table = DataTable("Experts")
         self.table.picked.connect(self._pick)
         self.table.delete_pressed.connect(self._remove)
@@ -25,20 +29,19 @@ class RosterPane(ExpertsPane):
             (button("Import surveys…", self._import, name="read_surveys"), 1),
         )
         content = column((self.table, 1), tools, surveys, margin=8, spacing=6)
-        self._state = EmptyState(content, "account-voice")
-        self.setLayout(column(self._state))
+        self.set_content(content, "account-voice")
 
     def show_proposal(self, proposal: Proposal) -> None:
         panel = proposal.panel
         if not panel.experts:
-            self._state.show_empty(
+            self.content.show_empty(
                 "Collect several people's judgements in words.",
                 ("Add expert", self.state.add_expert),
                 ("Import surveys…", self._import),
                 ("Export blank survey…", self._export),
             )
             return
-        self._state.show_content()
+        self.content.show_content()
         names, answers = panel.expert_names, panel.answer_counts
         columns = [
             Column("Name", names, edit=self._rename),
@@ -84,9 +87,3 @@ class RosterPane(ExpertsPane):
             self.table.select_keys([])
             label = "Remove expert" if len(places) == 1 else "Remove experts"
             self.state.edit(label, self.state.saved.without_experts(places))
-
-    def _import(self) -> None:
-        import_surveys(self.context)
-
-    def _export(self) -> None:
-        export_blank_survey(self.context)

@@ -21,7 +21,7 @@ _CUSTOM = "Custom scale"
 class ScalePane(Pane):
     def __init__(self, context: AppContext) -> None:
         super().__init__(context)
-        self._experts_state = context.shared(ExpertsState)
+        self._state = context.shared(ExpertsState)
         self._chosen, self._other, self._probe = NO_TERM, NO_TERM, -0.3
         #: The drag in hand, and the term as it was at its start.
         self._drag: tuple[object, Term] | None = None
@@ -57,7 +57,7 @@ class ScalePane(Pane):
 
     @property
     def _scale(self) -> Scale:
-        return self._experts_state.saved.scale
+        return self._state.saved.scale
 
     def follows(self, change: Change) -> bool:
         before = change.entry_before
@@ -135,7 +135,7 @@ class ScalePane(Pane):
         self._reshape(self._scale.terms[place].with_corner(corner, position))
 
     def _reshape(self, term: Term, gesture: object = None) -> None:
-        state, words = self._experts_state, f"Reshape “{term.name}”"
+        state, words = self._state, f"Reshape “{term.name}”"
         if state.saved.applied:
             state.edit_with_proposal(words, lambda proposal: proposal.with_reshaped(term), gesture)
         else:
@@ -143,27 +143,20 @@ class ScalePane(Pane):
 
     def _rename(self, place: int, name: str) -> None:
         term = self._scale.terms[place]
-        self._experts_state.edit(
-            "Rename term", self._experts_state.saved.with_term(term.renamed(name), term.name)
-        )
+        self._state.edit("Rename term", self._state.saved.with_term(term.renamed(name), term.name))
 
     def _add(self) -> None:
         try:
-            self._experts_state.edit(
-                "Add term", self._experts_state.saved.with_term(self._scale.suggested_term())
-            )
+            self._state.edit("Add term", self._state.saved.with_term(self._scale.suggested_term()))
         except FCMError as error:
             self.context.show_error(error)
             return
         self._choose(len(self._scale.terms) - 1)
         self.refresh_if_stale()
-        self.table.setFocus()
-        for cell in self.table.selectionModel().selectedRows()[:1]:
-            self.table.setCurrentIndex(cell)
-            self.table.edit(cell)
+        self.table.start_editing(self._chosen)
 
     def _remove(self) -> None:
-        scale, saved = self._scale, self._experts_state.saved
+        scale, saved = self._scale, self._state.saved
         if len(scale.terms) == 1:
             return
         term, heir = scale.terms[self._chosen], ""
@@ -176,10 +169,10 @@ class ScalePane(Pane):
                 return
             heir = nearest if answer == move else ""
         self._other = NO_TERM
-        self._experts_state.edit("Remove term", saved.without_term(term.name, heir))
+        self._state.edit("Remove term", saved.without_term(term.name, heir))
 
     def _use_preset(self, name: str) -> None:
-        scale, saved = SCALES.get(name, self._scale), self._experts_state.saved
+        scale, saved = SCALES.get(name, self._scale), self._state.saved
         moves = [
             f"{old} → {scale.labels[new]}"
             for old, new in zip(saved.scale.labels, saved.scale.codes_on(scale), strict=True)
@@ -188,5 +181,5 @@ class ScalePane(Pane):
         detail = "Votes move to the nearest term:\n" + "\n".join(moves[:12])
         if not moves or dialogs.ask(self, "Change the scale?", detail, ["Change"]):
             self._chosen = self._other = NO_TERM
-            self._experts_state.edit("Change scale", saved.with_scale(scale))
+            self._state.edit("Change scale", saved.with_scale(scale))
         self.invalidate()

@@ -1,7 +1,5 @@
 """The row of terms above the grid of answers, and the key for each."""
 
-import textwrap
-
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
@@ -44,7 +42,7 @@ class TermBar(QWidget):
         key_of = {answer: key for key, answer in quick_keys(scale).items()}
         for button, answer in zip(self._buttons, self.answers, strict=False):
             key, weight = key_of.get(answer, ""), scale.values[scale.code(answer)]
-            lines = textwrap.wrap(f"{key} {answer}".strip(), 12, max_lines=2, placeholder="…")
+            lines = filter(None, f"{key} {answer}".rsplit(" ", 1))
             button.setText("\n".join(map(menu_text, lines)))
             button.setAccessibleName(answer)
             hint = (
@@ -58,7 +56,8 @@ class TermBar(QWidget):
     def _add_button(self, place: int) -> None:
         button = QToolButton()
         button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        button.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
+        button.setMinimumWidth(1)
         button.clicked.connect(lambda: self.chosen.emit(self.answers[place]))
         self._buttons.append(button)
         self._row.addWidget(button, 1)

@@ -1,9 +1,9 @@
 """A grid of answers that can be filled by keyboard alone."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 
-from PySide6.QtCore import QEvent, QRect, Qt
-from PySide6.QtGui import QFontMetrics, QGuiApplication, QKeyEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractItemDelegate, QWidget
 
 from ....engine.errors import FCMError
@@ -16,7 +16,6 @@ _COMMANDS = (
     | Qt.KeyboardModifier.MetaModifier
     | Qt.KeyboardModifier.AltModifier
 )
-_WRAP = Qt.TextFlag.TextWordWrap
 
 
 class VoteGrid(MatrixTable):
@@ -28,9 +27,6 @@ class VoteGrid(MatrixTable):
         self.keys: Mapping[str, str] = {}
         self.skips_diagonal = False
         self._paste_with_headings = paste_with_headings
-        for header in (self.horizontalHeader(), self.verticalHeader()):
-            header.setTextElideMode(Qt.TextElideMode.ElideNone)
-            header.setDefaultAlignment(Qt.AlignmentFlag(header.defaultAlignment() | _WRAP))
 
     def answer(self, text: str) -> None:
         """Give one answer to all the selected cells."""
@@ -85,27 +81,3 @@ class VoteGrid(MatrixTable):
         with QPainter(self.viewport()) as painter:
             painter.setPen(QPen(theme().colour("text" if self.hasFocus() else "faint"), 2))
             painter.drawRect(self.visualRect(self.currentIndex()).adjusted(1, 1, -1, -1))
-
-    def fit(
-        self, rows: Sequence[str], columns: Sequence[str], answers: Sequence[str], widest: int
-    ) -> None:
-        """Make room for the longest answer, and for names, which wrap where they do not fit."""
-        bold = self.font()
-        bold.setBold(True)  # as the headings in hand are
-        metrics, above, beside = QFontMetrics(bold), self.horizontalHeader(), self.verticalHeader()
-
-        def height(names: Sequence[str], width: int) -> int:
-            longest = sorted(names[:2000], key=len)[-8:]
-            room = QRect(0, 0, width - 10, 0)
-            needed = (metrics.boundingRect(room, _WRAP, each).height() for each in longest)
-            return min(max(needed, default=0), 3 * metrics.lineSpacing()) + 9
-
-        longest_answer = max(map(self.fontMetrics().horizontalAdvance, answers))
-        cell_width = min(max(longest_answer + 16, 96), 180)
-        width = min(metrics.horizontalAdvance(max(rows[:2000], key=len, default="")) + 18, widest)
-        above.setDefaultSectionSize(cell_width)
-        above.setFixedHeight(height(columns, cell_width))
-        beside.setFixedWidth(width)
-        beside.setDefaultSectionSize(height(rows, width))
-        self._headings.upright_length = 0
-        self.updateGeometries()

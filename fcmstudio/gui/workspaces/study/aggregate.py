@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFormLayout, QMenu
 from ....engine.phrases import count
 from ....engine.study.aggregation import EVERYONE
 from ....engine.study.settings import Aggregation
-from ....presentation.study.evidence import conflicts_overlay, testimony
+from ....presentation.study.evidence import conflicts_overlay, link_evidence
 from ....presentation.text import map_size, sentences
 from ....project import MapEntry
 from ....project.aggregate_merge import without_structural_edits
@@ -140,8 +140,8 @@ class AggregateDock(AggregatePane):
             self._drawn.show_empty(
                 "Select a link or a path, on the canvas or under Links, to see who drew it."
             )
-        elif said := testimony(self._evidence, self.updater.links):
-            self._drawn.show_testimony(said)
+        elif said := link_evidence(self._evidence, self.updater.links):
+            self._drawn.show_evidence(said)
         else:
             self._drawn.show_empty("This link is your own; it does not come from the participants.")
 

@@ -37,6 +37,8 @@ from ...widgets import (
 )
 from .base import ScopedPane, side_options
 
+_IN_BOTH = Verdict.SAME, Verdict.OPPOSITE, Verdict.REVERSED
+
 
 class PairOfMaps(ScopedPane):
     def __init__(self, context: AppContext) -> None:
@@ -56,7 +58,7 @@ class PairOfMaps(ScopedPane):
         self._score = named(label(role="muted", wrap=True), "comparison_score")
         self._test = Banner()
         self._preview = named(MapPreview(), "comparison_preview")
-        self._table = named(DataTable("Differences"), "differences_table")
+        self._table = DataTable("Differences", "differences_table")
         self._view = named(
             tool_choice("Show", {0: "As a table", 1: "As a map"}, 10), "comparison_view"
         )
@@ -66,12 +68,13 @@ class PairOfMaps(ScopedPane):
         self._view.edited.connect(self._set_view)
         self._table.opened.connect(lambda _: self._set_view(1))
         self._export = button("Export figure…", self._save, "export", name="export_comparison")
-        first, second = self._sides
+        (first, second), ticks = self._sides, self._shown
         self.set_content(
             column(
                 row((first, 1), swap, (second, 1), self._view, self._export),
                 named(self._test, "group_test"),
-                row(*self._shown.values(), None, spacing=14),
+                row(ticks[Verdict.MISSING], ticks[Verdict.EXTRA], None, spacing=14),
+                row(*(ticks[each] for each in _IN_BOTH), None, spacing=14),
                 (self._views, 1),
                 self._score,
             ),

@@ -11,7 +11,7 @@ from ...core.context import AppContext
 from ...widgets.basics import Action
 
 
-def outsiders(project: Project) -> list[MapEntry]:
+def unenrolled_maps(project: Project) -> list[MapEntry]:
     """The project's maps that could take part, and do not."""
     known = project.study.map_ids
     return [entry for entry in project.entries if entry.id not in known and entry.map.concepts]
@@ -59,7 +59,7 @@ def offers(context: AppContext) -> list[tuple[str, Action]]:
         ("Import a workbook or files…", lambda: import_files(context)),
         ("Import a folder…", lambda: import_folder(context)),
     ]
-    if present := outsiders(context.document.project):
+    if present := unenrolled_maps(context.document.project):
         words = f"Use this project's {f'{len(present):,} maps' if present[1:] else 'map'}"
-        ways.append((words, lambda: enrol(context, outsiders(context.document.project))))
+        ways.append((words, lambda: enrol(context, unenrolled_maps(context.document.project))))
     return ways

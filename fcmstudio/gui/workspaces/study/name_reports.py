@@ -11,7 +11,7 @@ from ....presentation.study.names import (
 from ....project.aggregates import study_of
 from ...core.context import AppContext
 from ...render.plots import Plot
-from ...widgets import DataTable, column, label, named
+from ...widgets import DataTable, column, label
 from .base import StudyPane
 
 
@@ -21,22 +21,20 @@ class Collapses(StudyPane):
     def __init__(self, context: AppContext) -> None:
         super().__init__(context)
         self._rows: list[Collapse] = []
-        self._table = named(DataTable("Collapsed links"), "collapses_table")
+        self._table = DataTable("Collapsed links", "collapses_table")
         self._table.picked.connect(self._describe)
         self._detail = label(role="muted", wrap=True)
         self.set_content(column((self._table, 1), self._detail), margin=0)
 
     def show_study(self) -> None:
-        project = self.document.project
-        self.job.start(lambda m: collapsed_links(study_of(project, m), monitor=m), self._show)
+        self.compute(lambda p, m: collapsed_links(study_of(p, m), monitor=m), self._show)
 
     def _show(self, rows: list[Collapse]) -> None:
         self._rows = rows
         if not rows:
             self.state.show_empty("No merge has made two links of one map into one.")
             return
-        table = collapses_table(rows)
-        self._table.show_columns(table.columns, table.keys)
+        self._table.show_table(collapses_table(rows))
         if not self._table.selected_keys():
             self._table.selectRow(0)
         self._describe()
@@ -54,8 +52,7 @@ class NewConcepts(StudyPane):
         self.set_content(column((self._plot, 1), self._reading), margin=0)
 
     def show_study(self) -> None:
-        project = self.document.project
-        self.job.start(lambda monitor: accumulation(study_of(project, monitor)), self._show)
+        self.compute(lambda p, m: accumulation(study_of(p, m)), self._show)
 
     def _show(self, new: Accumulation) -> None:
         self._plot.show_chart(accumulation_chart(new))

@@ -1,6 +1,6 @@
 """The Names page: the labels, beside the suggestions and what merging did."""
 
-from PySide6.QtWidgets import QMenu, QTabWidget
+from PySide6.QtWidgets import QMenu
 
 from ....engine.names import name_key
 from ....engine.phrases import count
@@ -19,13 +19,14 @@ from ...widgets import (
     add_item,
     button,
     column,
-    drop_menu,
     label,
+    menu_button,
     named,
     row,
     run_for_project,
     run_with_progress,
     split,
+    tabbed,
     tick_box,
 )
 from .base import StudyPane
@@ -45,7 +46,7 @@ class Names(StudyPane):
     def __init__(self, context: AppContext) -> None:
         super().__init__(context)
         self._study = Study([])
-        self._table = named(DataTable("Labels"), "labels_table")
+        self._table = DataTable("Labels", "labels_table")
         self._table.picked.connect(self._enable)
         self._table.opened.connect(self._rename)
         self._table.delete_pressed.connect(self._leave_out)
@@ -53,7 +54,7 @@ class Names(StudyPane):
         self._find = named(TextField("Find a label"), "find_label", "Find a label")
         self._find.setClearButtonEnabled(True)
         self._find.textChanged.connect(self._list)
-        self._merge = button("Merge", self._offer_merges, "call-merge", name="merge_labels")
+        self._merge = menu_button("Merge", self._fill_merges, "call-merge", "merge_labels")
         self._merge.setToolTip("Select two or more labels, with Ctrl, to merge them.")
         self._single = [
             button("Rename…", self._rename, name="rename_label"),
@@ -61,31 +62,26 @@ class Names(StudyPane):
         ]
         self._separate = button("Restore", self._restore, name="restore_label")
         self._separate.setToolTip("The selected labels mean themselves again.")
-        self._more = button(
-            "Dictionary", self._offer_dictionary, "book-open-variant", name="dictionary_menu"
-        )
+        more = menu_button("Dictionary", self._fill_more, "book-open-variant", "dictionary_menu")
         self._linked = tick_box("Ignore concepts without links", "linked_only")
         self._linked.setToolTip("For studies in which everyone was handed the same concepts.")
         self._linked.clicked.connect(self._set_linked_only)
         self._count = label(role="muted")
-        tabs = named(QTabWidget(documentMode=True), "name_tabs")
-        for title, pane in _TABS.items():
-            tabs.addTab(when_shown(f"{__package__}.{pane}")(context), title)
+        pages = {title: when_shown(f"{__package__}.{_TABS[title]}")(context) for title in _TABS}
         labels = column(
-            row((self._find, 1), self._more),
+            row((self._find, 1), more),
             (self._table, 1),
             row(self._merge, *self._single, self._separate, None),
             row(self._linked, None, self._count),
         )
-        self.set_content(column(split((labels, 11), (tabs, 9))))
+        self.set_content(column(split((labels, 11), (tabbed("name_tabs", pages), 9))))
 
     def follows(self, change: Change) -> bool:
         return super().follows(change) or self.saved.reference is not None
 
     def show_study(self) -> None:
-        project = self.document.project
         self._linked.setChecked(self.saved.linked_only)
-        self.job.start(lambda monitor: names_to_match(project, monitor), self._show)
+        self.compute(names_to_match, self._show)
 
     def _show(self, study: Study) -> None:
         self._study = study
@@ -117,9 +113,6 @@ class Names(StudyPane):
         self._single[1].setEnabled(bool(chosen))
         self._separate.setEnabled(any(each in self.saved.dictionary for each in chosen))
 
-    def _decide(self, what: str, dictionary: NameDictionary) -> None:
-        self.edit(what, self.saved.replace(dictionary=dictionary))
-
     def _fill_merges(self, menu: QMenu) -> None:
         chosen = self._table.selected_keys()
         for opposite, words in ((False, "Merge into"), (True, "Merge as the opposite of")):
@@ -129,24 +122,22 @@ class Names(StudyPane):
 
     def _merge_into(self, into: str, opposite: bool) -> None:
         others = [each for each in self._table.selected_keys() if each != into]
-        self._decide(f"Merge into {into}", self.saved.dictionary.merged(others, into, opposite))
-
-    def _offer_merges(self) -> None:
-        drop_menu(self._merge, self._fill_merges)
+        self.edit_names(f"Merge into {into}", self.saved.dictionary.merged(others, into, opposite))
 
     def _rename(self) -> None:
         for chosen in self._table.selected_keys()[:1]:
             present = self.saved.dictionary.meaning(chosen).concept or chosen
             name = dialogs.ask_name(self, "Rename the concept", present)
             if name and name != present:
-                self._decide(f"Rename {present}", self.saved.dictionary.renamed(chosen, name))
+                self.edit_names(f"Rename {present}", self.saved.dictionary.renamed(chosen, name))
 
     def _leave_out(self) -> None:
         chosen = self._table.selected_keys()
-        self._decide("Leave label out", self.saved.dictionary.without_concepts(chosen))
+        self.edit_names("Leave label out", self.saved.dictionary.without_concepts(chosen))
 
     def _restore(self) -> None:
-        self._decide("Restore label", self.saved.dictionary.separated(self._table.selected_keys()))
+        chosen = self._table.selected_keys()
+        self.edit_names("Restore label", self.saved.dictionary.separated(chosen))
 
     def _set_linked_only(self, ignored: bool) -> None:
         verb = "Ignore" if ignored else "Count"
@@ -158,22 +149,16 @@ class Names(StudyPane):
         for each in (*self._single, self._separate):
             menu.addAction(each.text(), each.click).setEnabled(each.isEnabled())
 
-    def _offer_dictionary(self) -> None:
-        def fill(menu: QMenu) -> None:
-            names = self.saved.dictionary
-            menu.addAction("Export the dictionary…", self._export)
-            menu.addAction("Import a dictionary…", self._import)
-            menu.addSeparator()
-            again = names.replace(different=())
-            menu.addAction(
-                "Suggest dismissed matches again", lambda: self._decide("Suggest again", again)
-            ).setEnabled(bool(names.different))
-            menu.addAction(
-                "Clear the dictionary and themes",
-                lambda: self._decide("Clear dictionary", NameDictionary()),
-            ).setEnabled(names != NameDictionary())
-
-        drop_menu(self._more, fill)
+    def _fill_more(self, menu: QMenu) -> None:
+        names = self.saved.dictionary
+        menu.addAction("Export the dictionary…", self._export)
+        menu.addAction("Import a dictionary…", self._import)
+        menu.addSeparator()
+        for text, step, left in (
+            ("Suggest dismissed matches again", "Suggest again", names.replace(different=())),
+            ("Clear the dictionary and themes", "Clear dictionary", NameDictionary()),
+        ):
+            add_item(menu, text, self.edit_names, step, left).setEnabled(left != names)
 
     def _export(self) -> None:
         from ....formats.dictionary import write_dictionary
@@ -195,6 +180,6 @@ class Names(StudyPane):
 
     def _adopt(self, read: NameDictionary) -> None:
         used = sum(each.text in read for each in self._study.labels)
-        self._decide("Import dictionary", self.saved.dictionary.updated(read))
+        self.edit_names("Import dictionary", self.saved.dictionary.updated(read))
         listed = count(len(read.aliases), "label")
         self.context.notify(f"The dictionary lists {listed}; this study uses {used:,} of them.")

@@ -7,7 +7,6 @@ from typing import Any
 from PySide6.QtWidgets import QMenu
 
 from ....engine.monitor import Monitor
-from ....engine.names import unused_name
 from ....engine.phrases import count
 from ....engine.study.summaries import GroupSummary, summarise_groups
 from ....presentation.study.participants import group_rows, participants_table
@@ -15,9 +14,8 @@ from ....presentation.tables import Column, ResultTable, on_one_line
 from ....project import Project
 from ....project.aggregates import study_of
 from ....project.pseudonyms import participant_numbers
-from ...core import dialogs
 from ...core.context import AppContext
-from ...widgets import DataTable, add_item, button, column, drop_menu, label, row, split
+from ...widgets import DataTable, add_item, button, column, label, menu_button, row, split
 from . import enrolling
 from .base import StudyPane
 
@@ -34,15 +32,14 @@ class Participants(StudyPane):
 
     def __init__(self, context: AppContext) -> None:
         super().__init__(context)
-        self._table, self._groups = DataTable("Participants"), DataTable("Group summaries")
-        self._table.setObjectName("participants_table")
-        self._groups.setObjectName("groups_table")
+        self._table = DataTable("Participants", "participants_table")
+        self._groups = DataTable("Group summaries", "groups_table")
         self._table.extend_menu = self._fill_menu
         self._table.picked.connect(self._enable)
         self._table.delete_pressed.connect(self._remove)
         self._count = label(role="muted")
-        self._add = button("Add maps", self._offer_maps, "plus", name="add_participants")
-        self._group = button("Group", self._offer_groups, "account-multiple", name="set_group")
+        self._add = menu_button("Add maps", self._fill_maps, "plus", "add_participants")
+        self._group = menu_button("Group", self._fill_groups, "account-multiple", "set_group")
         self._open = button("Open map", self._open_map, "graph-outline", name="open_participant")
         self._drop = button("Remove", self._remove, "minus", name="remove_participants")
         self._drop.setToolTip("Take the selected maps out of the study. They stay in the project.")
@@ -55,8 +52,7 @@ class Participants(StudyPane):
         )
 
     def show_study(self) -> None:
-        project = self.document.project
-        self.job.start(lambda monitor: _measure(project, monitor), self._show)
+        self.compute(_measure, self._show)
 
     def _show(self, measured: _Measured) -> None:
         table, summaries = measured
@@ -77,8 +73,7 @@ class Participants(StudyPane):
             ),
         ]
         self._table.show_columns(columns, table.keys)
-        groups = group_rows(summaries)
-        self._groups.show_columns(groups.columns, groups.keys)
+        self._groups.show_table(group_rows(summaries))
         left_out = len(people) - summaries[0].participants
         self._count.setText(
             count(len(people), "participant") + (f", {left_out:,} left out" if left_out else "")
@@ -105,33 +100,17 @@ class Participants(StudyPane):
         self.document.show_map(self._table.selected_keys()[0])
         self.context.show_pane("canvas_page")
 
-    def _offer_maps(self) -> None:
-        def fill(menu: QMenu) -> None:
-            for words, action in enrolling.offers(self.context):
-                menu.addAction(words, action)
-            present = enrolling.outsiders(self.document.project)
-            if len(present) > 1:
-                some = menu.addMenu("Use one map of this project")
-                for entry in present:
-                    add_item(some, entry.map.name, enrolling.enrol, self.context, [entry])
-
-        drop_menu(self._add, fill)
-
-    def _offer_groups(self) -> None:
-        drop_menu(self._group, self._fill_groups)
+    def _fill_maps(self, menu: QMenu) -> None:
+        for words, action in enrolling.offers(self.context):
+            menu.addAction(words, action)
+        present = enrolling.unenrolled_maps(self.document.project)
+        if len(present) > 1:
+            some = menu.addMenu("Use one map of this project")
+            for entry in present:
+                add_item(some, entry.map.name, enrolling.enrol, self.context, [entry])
 
     def _fill_groups(self, menu: QMenu) -> None:
-        for name in self.saved.groups:
-            add_item(menu, name, self._change, "group", None, name)
-        menu.addSeparator()
-        menu.addAction("New group…", self._new_group)
-        menu.addAction("No group", lambda: self._change("group", None, ""))
-
-    def _new_group(self) -> None:
-        names = self.saved.groups
-        suggested = unused_name(f"Group {len(names) + 1}", names)
-        if name := dialogs.ask_name(self, "New group", suggested):
-            self._change("group", None, name)
+        self.offer_names(menu, "group", self.saved.groups, partial(self._change, "group", None))
 
     def _fill_menu(self, menu: QMenu) -> None:
         if self._table.selected_keys():

@@ -9,7 +9,7 @@ from ....presentation.study.names import suggestions_table
 from ....project.study_results import names_to_match
 from ...core.change import Change
 from ...core.context import AppContext
-from ...widgets import DataTable, button, column, drop_menu, label, named, row
+from ...widgets import DataTable, button, column, label, menu_button, row
 from .base import StudyPane
 
 
@@ -20,13 +20,13 @@ class Suggestions(StudyPane):
         super().__init__(context)
         self._matches: list[Suggestion] = []
         self._place = 0
-        self._table = named(DataTable("Suggested matches"), "suggestions_table")
+        self._table = DataTable("Suggested matches", "suggestions_table")
         self._table.picked.connect(self._describe)
         self._table.delete_pressed.connect(self._dismiss)
         self._table.extend_menu = self._fill_other_ways
         self._effect = label(role="muted", wrap=True)
         self._accept = button("Merge", self._merge, "call-merge", True, "accept_suggestion")
-        self._other = button("Another way", self._offer_other_ways, name="merge_otherwise")
+        self._other = menu_button("Another way", self._fill_other_ways, "", "merge_otherwise")
         self._apart = button("Not the same", self._dismiss, name="dismiss_suggestion")
         buttons = row(self._accept, self._other, self._apart, None)
         self.set_content(column((self._table, 1), buttons, self._effect), margin=0)
@@ -35,8 +35,7 @@ class Suggestions(StudyPane):
         return super().follows(change) or self.saved.reference is not None
 
     def show_study(self) -> None:
-        project = self.document.project
-        self.job.start(lambda m: suggest_matches(names_to_match(project, m), monitor=m), self._show)
+        self.compute(lambda p, m: suggest_matches(names_to_match(p, m), monitor=m), self._show)
 
     def _show(self, matches: list[Suggestion]) -> None:
         self._matches = matches
@@ -45,8 +44,7 @@ class Suggestions(StudyPane):
                 "No likely matches are left. To merge synonyms, select them among the labels."
             )
             return
-        table = suggestions_table(matches)
-        self._table.show_columns(table.columns, table.keys)
+        self._table.show_table(suggestions_table(matches))
         if not self._table.selected_keys():
             # The next in line, so that a list can be worked through without moving the mouse.
             self._table.selectRow(min(self._place, len(matches) - 1))
@@ -77,14 +75,11 @@ class Suggestions(StudyPane):
             )
             for each in self._taken()
         )
-        self.edit("Merge labels", self.saved.replace(dictionary=names))
+        self.edit_names("Merge labels", names)
 
     def _dismiss(self) -> None:
         names = self.saved.dictionary.kept_apart((each.label, each.into) for each in self._taken())
-        self.edit("Keep labels apart", self.saved.replace(dictionary=names))
-
-    def _offer_other_ways(self) -> None:
-        drop_menu(self._other, self._fill_other_ways)
+        self.edit_names("Keep labels apart", names)
 
     def _fill_other_ways(self, menu: QMenu) -> None:
         if self._table.selected_keys():

@@ -1,11 +1,12 @@
 """Giving the concepts themes, beside the map that those themes make."""
 
 from dataclasses import replace
+from functools import partial
+from itertools import compress
 
-from PySide6.QtWidgets import QMenu, QTabWidget
+from PySide6.QtWidgets import QMenu
 
-from ....engine.monitor import Monitor
-from ....engine.names import name_key, unused_name
+from ....engine.names import name_key
 from ....engine.phrases import count
 from ....engine.study.settings import THEME_MEASURES
 from ....engine.study.study import Study
@@ -25,13 +26,13 @@ from ...widgets import (
     EmptyState,
     TextField,
     add_item,
-    button,
     column,
-    drop_menu,
     label,
+    menu_button,
     named,
     row,
     split,
+    tabbed,
     tick_box,
     tool_button,
     tool_choice,
@@ -46,7 +47,7 @@ class ThemesPane(StudyPane):
     def __init__(self, context: AppContext) -> None:
         super().__init__(context)
         self._study, self._drawing = Study([]), ResultContent()
-        self._table = named(DataTable("Themes of the concepts"), "themes_table")
+        self._table = DataTable("Themes of the concepts", "themes_table")
         self._table.picked.connect(self._enable)
         self._table.delete_pressed.connect(lambda: self._give(None, ""))
         self._table.extend_menu = self._fill_themes
@@ -55,7 +56,7 @@ class ThemesPane(StudyPane):
         self._find.textChanged.connect(self._list)
         self._loose = tick_box("Without a theme", "only_unthemed")
         self._loose.toggled.connect(self._list)
-        self._set = button("Theme", self._offer_themes, "tag-outline", name="set_theme")
+        self._set = menu_button("Theme", self._fill_themes, "tag-outline", "set_theme")
         self._set.setToolTip("Select concepts, with Shift or Ctrl, to give them all one theme.")
         self._count = named(label(role="muted"), "themes_count")
 
@@ -66,10 +67,8 @@ class ThemesPane(StudyPane):
         self._all = tick_box("All arrows", "all_theme_arrows")
         self._all.toggled.connect(self.invalidate)
         self._preview = named(MapPreview(), "overview_preview")
-        self._arrows = named(DataTable("Links between themes"), "theme_arrows")
-        tabs = named(QTabWidget(documentMode=True), "theme_tabs")
-        tabs.addTab(self._preview, "Map")
-        tabs.addTab(self._arrows, "Table")
+        self._arrows = DataTable("Links between themes", "theme_arrows")
+        tabs = tabbed("theme_tabs", {"Map": self._preview, "Table": self._arrows})
         tabs.setCornerWidget(self._all)
         keep = tool_button("plus", "Add as a map", self._keep, "keep_overview")
         export = tool_button("export", "Export figure…", self._export, "export_themes")
@@ -83,10 +82,9 @@ class ThemesPane(StudyPane):
         return change.before is not change.after
 
     def show_study(self) -> None:
-        project = self.document.project
-        self._whose.show_options(side_options(project))
+        self._whose.show_options(side_options(self.document.project))
         self._by.show_value(self.saved.theme_measure)
-        self.job.start(lambda monitor: study_of(project, monitor), self._show)
+        self.compute(study_of, self._show)
 
     def _show(self, study: Study) -> None:
         self._study = study
@@ -101,13 +99,9 @@ class ThemesPane(StudyPane):
                 "Select concepts and give them a theme. Each theme becomes one card here."
             )
             return
-        project, side, by = self.document.project, self._whose.value, self._by.value
+        side, by = self._whose.value, self._by.value
         most = None if self._all.isChecked() else MOST_ARROWS
-
-        def work(monitor: Monitor) -> ResultContent:
-            return theme_content(map_of(project, side, monitor), study, by, most, monitor)
-
-        self.job.start(work, self._draw)
+        self.compute(lambda p, m: theme_content(map_of(p, side, m), study, by, most, m), self._draw)
 
     def _list(self) -> None:
         study, wanted, loose = self._study, name_key(self._find.text()), self._loose.isChecked()
@@ -138,37 +132,18 @@ class ThemesPane(StudyPane):
         """An edit in one of several selected rows goes to all of them."""
         chosen = self._table.selected_keys()
         concepts = chosen if concept is None or concept in chosen else [concept]
-        names = self.saved.dictionary.with_theme(concepts, theme)
-        self.edit("Set theme", self.saved.replace(dictionary=names))
-
-    def _offer_themes(self) -> None:
-        drop_menu(self._set, self._fill_themes)
+        self.edit_names("Set theme", self.saved.dictionary.with_theme(concepts, theme))
 
     def _fill_themes(self, menu: QMenu) -> None:
         if chosen := self._table.selected_keys():
-            for name in self._study.theme_names:
-                add_item(menu, name, self._give, None, name)
-            menu.addSeparator()
-            menu.addAction("New theme…", self._new_theme)
-            menu.addAction("No theme", lambda: self._give(None, ""))
+            self.offer_names(menu, "theme", self._study.theme_names, partial(self._give, None))
             if theme := self._study.themes[self._study.index(chosen[0])]:
                 add_item(menu, f"Rename “{theme}”…", self._rename, theme)
 
-    def _new_theme(self) -> None:
-        names = self._study.theme_names
-        if name := dialogs.ask_name(
-            self, "New theme", unused_name(f"Theme {len(names) + 1}", names)
-        ):
-            self._give(None, name)
-
     def _rename(self, theme: str) -> None:
-        study = self._study
         if name := dialogs.ask_name(self, "Rename the theme", theme):
-            members = [
-                n for n, each in zip(study.names, study.themes, strict=True) if each == theme
-            ]
-            names = self.saved.dictionary.with_theme(members, name)
-            self.edit("Rename theme", self.saved.replace(dictionary=names))
+            members = compress(self._study.names, (each == theme for each in self._study.themes))
+            self.edit_names("Rename theme", self.saved.dictionary.with_theme(members, name))
 
     def _set_measure(self, by: str) -> None:
         self.edit("Change the theme map", self.saved.replace(theme_measure=by))

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy
 
-from ....presentation.study.evidence import Testimony
+from ....presentation.study.evidence import LinkEvidence
 from ....presentation.tables import on_one_line
 from ...widgets import DataTable, EmptyState, column, label, named, split
 
@@ -10,7 +10,7 @@ from ...widgets import DataTable, EmptyState, column, label, named, split
 class WhoDrewIt(EmptyState):
     def __init__(self) -> None:
         title, summary = label(role="heading", wrap=True), label(role="muted", wrap=True)
-        table = named(DataTable("Who drew it"), "mentions_table")
+        table = DataTable("Who drew it", "mentions_table")
         words = named(QPlainTextEdit(readOnly=True), "mention_words", "In their own words")
         for part in (table, words):
             part.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
@@ -21,7 +21,7 @@ class WhoDrewIt(EmptyState):
         self._said: list[str] = []
         table.picked.connect(self._quote)
 
-    def show_testimony(self, said: Testimony) -> None:
+    def show_evidence(self, said: LinkEvidence) -> None:
         self._title.setText(said.title)
         self._summary.setText(said.summary)
         columns = [on_one_line(c, 11) if c.title == "Group" else c for c in said.table.columns]
