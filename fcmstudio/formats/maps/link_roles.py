@@ -195,9 +195,11 @@ class ColumnRoles:
 
     def _by_numbers(self, free: list[int]) -> None:
         numeric = {at: numbers for at in free if (numbers := self._numbers(at))}
-        for column, numbers in numeric.items():
-            if -1 in numbers and numbers <= {-1, 0, 1} and not self._is_signed():
-                self._give(column, "sign", "the signs")
+        signed = [at for at, numbers in numeric.items() if -1 in numbers]
+        signs = [at for at in signed if numeric[at] <= {-1, 0, 1}]
+        # Where several columns could be the signs, they are asked about.
+        if len(signed) == len(signs) == 1 and not self._is_signed():
+            self._give(signs[0], "sign", "the signs")
         after = max(self._columns.cause, self._columns.effect)
         likely = [
             at

@@ -4,6 +4,7 @@ from xml.etree.ElementTree import Element
 
 from ...engine.monitor import Monitor
 from ..tables.cells import parse_number
+from ..tables.sheet import Origin
 from .link_table import LinkTable, LinkTableBuilder
 from .xml_trees import local_name
 
@@ -13,6 +14,8 @@ _BETWEEN_VIEWS = 200
 
 def xmile_tables(root: Element, file: str, monitor: Monitor) -> list[LinkTable]:
     """A map for the model, and one for each of its modules."""
+    if any(root.find(f"{{*}}model/{{*}}{kind}") is not None for kind in _VARIABLES):
+        raise Origin(file).error("it is older than XMILE 1.0. Save it again from a newer Stella.")
     models = [each for each in root.iterfind("{*}model") if each.find("{*}variables/*") is not None]
     names = [_name(each.get("name", "")) or "Main model" for each in models]
     tables = LinkTableBuilder.for_maps("XMILE", file, names)

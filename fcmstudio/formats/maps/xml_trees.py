@@ -18,6 +18,8 @@ _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 def parse_xml(text: str, origin: Origin, monitor: Monitor) -> Element:
     # The text is decoded already, and editors leave blank lines before the declaration.
     text = _DECLARATION.sub("", text[:2000], 1) + text[2000:]
+    if "xmlns:isee" not in text:  # xmutil, which converts Vensim models, does not declare it
+        text = text.replace("<xmile ", '<xmile xmlns:isee="isee" ', 1)
     parser = DefusedXMLParser(target=ElementTree.TreeBuilder())
     try:
         for chunk in monitor.chunks(len(text), _CHUNK):

@@ -7,13 +7,14 @@ from functools import cache
 from itertools import pairwise
 from statistics import median_high
 
+from ...engine.models.columns import BOUND_SIGNS
 from ...engine.models.dates import is_date
 from ..names import bare_key
 from .cells import is_missing, parse_number
 from .sheet import Row, filled_cells
 
 _ROWS_SEARCHED = 40
-_WHOLE = re.compile(r"[0-9]{1,4}")
+_WHOLE, _YEAR = re.compile(r"[0-9]{1,4}"), re.compile(r"(19|20)[0-9]{2}")
 _SUMMARY = re.compile(r"(grand|sub)?(totals?|sums?|summe|means?|averages?|gesamt)")
 
 
@@ -27,7 +28,7 @@ class TableLayout:
 
 
 def _is_value(cell: str) -> bool:
-    return parse_number(cell) is not None or is_date(cell)
+    return parse_number(cell.lstrip(BOUND_SIGNS)) is not None or is_date(cell)
 
 
 def find_layout(head: Sequence[Row], header: bool | None) -> TableLayout:
@@ -88,8 +89,15 @@ def find_layout(head: Sequence[Row], header: bool | None) -> TableLayout:
     below = head[found + 1] if found + 1 < len(head) else ()
     values, words = tally(below)
     dashes = set(below) - {""} == {"-"}
-    has_units = (words or dashes) and not values and not any(map(_starts_number, below))
+    has_units = (words or dashes) and not values and not _recurs(below, head[found + 2 :])
+    has_units = has_units and (words > 1 or not any(map(_starts_number, below)))
     return TableLayout(found, found + (2 if has_units else 1), measured)
+
+
+def _recurs(row: Row, rest: Sequence[Row]) -> bool:
+    """Whether one of a row's cells comes again in its column, as those of data do."""
+    pairs = (pair for each in rest if each != row for pair in zip(row, each, strict=False))
+    return any(own == other and not is_missing(own) for own, other in pairs)
 
 
 def _starts_number(cell: str) -> bool:
@@ -99,19 +107,18 @@ def _starts_number(cell: str) -> bool:
 def _names_columns(row: Row, rest: Sequence[Row], measured: frozenset[int]) -> bool:
     """Whether a row is a header, though it has no words above numbers to show it."""
     if not measured:
-        repeated = any(a and a == b for each in rest for a, b in zip(row, each, strict=False))
-        return not repeated
+        return row not in rest and not _recurs(row, rest)
+    names = [row[at] for at in sorted(measured) if at < len(row) and _WHOLE.fullmatch(row[at])]
+    if len(names) < len(measured) or not rest:
+        return False
+    steps, last = {int(b) - int(a) for a, b in pairwise(names)}, max(measured)
+    fractions = all("." in "".join(each[last : last + 1]) for each in rest[:10])
+    if all(map(_YEAR.fullmatch, names)) and len(row) > 1 and min(steps, default=1) > 0:
+        below = (each[at] for each in rest for at in measured if at < len(each))
+        if not any(map(_YEAR.fullmatch, below)):
+            return fractions or bool(steps)
     # Years, or the numbers that pandas gives unnamed columns, count up above fractions.
-    numbers = [
-        int(row[at]) for at in sorted(measured) if at < len(row) and _WHOLE.fullmatch(row[at])
-    ]
-    counts_up = len(numbers) == len(measured) > 1 and all(b == a + 1 for a, b in pairwise(numbers))
-    last = max(measured)
-    return (
-        counts_up
-        and all("." in "".join(each[last : last + 1]) for each in rest[:10])
-        and bool(rest)
-    )
+    return steps == {1} and fractions
 
 
 def footer_length(rows: Sequence[Row], layout: TableLayout, first_rows: Sequence[Row]) -> int:

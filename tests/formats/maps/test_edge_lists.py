@@ -351,3 +351,10 @@ def test_merged_cells_of_an_open_document(tmp_path):
     body = gap + "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
     path = open_document(tmp_path, [["Cause", "Effect", "Weight"]], body)
     assert links_of(fs.read_map(path)) == {("Rain", "Crops"): 0.8, ("Rain", "Dust"): -0.5}
+
+
+def test_of_several_columns_that_could_be_the_signs_none_is_guessed(tmp_path):
+    path = saved(tmp_path, "from,to,weight,own,of cause\nA,B,1,-1,1\nB,C,0.5,1,-1\n")
+    with pytest.raises(fs.FCMError, match="“own” may hold the signs"):
+        fs.read_map(path)
+    assert fs.read_map(path, columns={"own": "sign"}).weight("A", "B") == -1

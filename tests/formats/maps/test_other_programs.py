@@ -227,3 +227,14 @@ def test_other_json_in_a_folder_is_passed_over(tmp_path):
     saved(tmp_path, MATRIX)
     saved(tmp_path, '{"seed": 1}', "settings.json")
     assert [bool(each.entries or each.problems) for each in examine_maps(tmp_path)] == [True, False]
+
+
+def test_xmile_that_does_not_declare_stellas_prefix(tmp_path):
+    text = XMILE.replace("<model>", "<isee:prefs/><model>")
+    assert fs.read_map(saved(tmp_path, text, "m.xmile")) == read(tmp_path, "m.stmx")
+
+
+def test_a_draft_of_xmile_is_refused_with_a_way_out(tmp_path):
+    text = XMILE.replace("<variables>", "").replace("</variables>", "")
+    with pytest.raises(fs.FCMError, match="newer Stella"):
+        fs.read_map(saved(tmp_path, text, "m.stmx"))
