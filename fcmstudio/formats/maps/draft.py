@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from math import copysign
 from statistics import fmean
 from typing import Any, NamedTuple
 
@@ -42,6 +43,17 @@ class StatedWeight(NamedTuple):
     @classmethod
     def of(cls, weight: float | None) -> "StatedWeight | None":
         return None if weight is None else cls(weight)
+
+    @classmethod
+    def mean(cls, repeats: Sequence["StatedWeight"]) -> "StatedWeight":
+        """A repeat without a size adds only its sign, and one without a sign adds nothing."""
+        sizes = [abs(each.weight) for each in repeats if not each.unsized and each.weight]
+        weights = [
+            copysign(fmean(sizes), each.weight) if each.unsized and sizes else each.weight
+            for each in repeats
+            if each.weight or not each.unsized
+        ]
+        return cls(fmean(weights or [0.0]), all(each.unsized for each in repeats))
 
 
 def quoted(text: str) -> str:
@@ -84,7 +96,7 @@ class Draft:
         self.fields: list[dict[str, Any]] = [{} for _ in texts]
         self._links: dict[LinkKey, Link] = {}
         self._stated: dict[LinkKey, tuple[StatedWeight, int | None]] = {}
-        self._repeats: dict[LinkKey, list[float]] = {}
+        self._repeats: dict[LinkKey, list[StatedWeight]] = {}
         self._quotes: dict[LinkKey, dict[str, None]] = {}
         for index, (text, name) in enumerate(zip(texts, self.names, strict=True)):
             if clean_name(text) != name:
@@ -188,7 +200,7 @@ class Draft:
             (first, stated), key=lambda each: (not each.unsized, abs(each.weight))
         )
         if self._options.repeated == "mean":
-            self._repeats.setdefault(key, [first.weight]).append(stated.weight)
+            self._repeats.setdefault(key, [first]).append(stated)
             return False
         if first == stated or (
             vague.unsized and (not vague.weight or vague.weight * other.weight > 0)
@@ -263,9 +275,11 @@ class Draft:
             )
             repeated = count(len(self._repeats), "link")
             self.note(f"The file repeats {repeated}. Each {fate}, with all its notes.")
-        for key, weights in self._repeats.items():
-            notes = "\n\n".join(self._quotes.get(key, ()))
-            link = self._links[key].replace(notes=notes)
-            self._links[key] = link.with_weight(self._scaled(fmean(weights))) if weights else link
+        for key, stated in self._repeats.items():
+            link = self._links[key].replace(notes="\n\n".join(self._quotes.get(key, ())))
+            if stated:
+                weight, unsized, _ = StatedWeight.mean(stated)
+                link = link.with_weight(self._scaled(weight)).replace(unsized=unsized)
+            self._links[key] = link
         links = tuple(self._links.values())
         return CognitiveMap(concepts, links, clean_name(name) or "Map", **details)

@@ -200,6 +200,20 @@ def test_a_repeated_link_keeps_every_quote(tmp_path):
     assert (link.weight, link.notes) == (-1, "One\n\nTwo")
 
 
+@pytest.mark.parametrize(
+    ("rows", "weight", "unsized"),
+    [
+        ("+,\nA,B,,", 1, True),
+        ("+,\nA,B,+,\nA,B,+,\nA,B,-,", 0.5, True),
+        ("+,\nA,B,+,0.2\nA,B,+,0.4", 0.3, False),
+        ("+,0.4\nA,B,-,", 0, False),
+    ],
+)
+def test_the_mean_of_repeats_invents_no_size(tmp_path, rows, weight, unsized):
+    (link,) = read(tmp_path, "From,To,Sign,Weight\nA,B," + rows, repeated="mean").links
+    assert (link.weight, link.unsized) == (pytest.approx(weight), unsized)
+
+
 def test_short_names_in_another_case_stay_apart(tmp_path):
     found = read(tmp_path, "From,To,Weight\nCO,Sea level,1\nCo,SEA LEVEL,1\n")
     assert found.names == ("CO", "Sea level", "Co")
