@@ -48,7 +48,8 @@ def lasting_shares(fit: MapFit, monitor: Monitor) -> Floats | None:
     missed = np.nan_to_num(np.vstack(own))
     added = missed - np.nan_to_num(np.vstack(full))
     squares = (added**2).sum(axis=0)
-    tried = squares > 1e-9 * (missed**2).sum(axis=0)
+    # Links that chance gave a concept in fewer rows say nothing of those that the map has.
+    tried = between.any(axis=0) & (squares > 1e-9 * (missed**2).sum(axis=0))
     if not tried.any():
         return None
     missed, added, squares = missed[:, tried], added[:, tried], squares[tried]
@@ -57,7 +58,7 @@ def lasting_shares(fit: MapFit, monitor: Monitor) -> Floats | None:
     # One very sure concept does not speak for all.
     weights = 1 / (errors**2 + _LEAST_ERROR**2)
     pooled, error = weights @ slopes / weights.sum(), 1 / np.sqrt(weights.sum())
-    if pooled + error >= _LASTING:
+    if pooled + _STANDARD_ERRORS * error >= _LASTING:
         return None
     # An unsure concept is taken to be much like the others.
     trust = _SPREAD_OF_SLOPES**2 / (_SPREAD_OF_SLOPES**2 + errors**2)

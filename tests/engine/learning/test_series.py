@@ -149,11 +149,12 @@ def test_links_that_do_not_last_are_weakened():
     assert "fitted strength" in cautious.notes[0]
 
 
-def test_the_links_of_a_steady_system_are_seldom_weakened():
+@pytest.mark.parametrize(("steps", "seeds"), [(200, 4), (60, 20)])
+def test_the_links_of_a_steady_system_are_seldom_weakened(steps, seeds):
     weakened = 0
-    for seed in range(4):
+    for seed in range(seeds):
         random = np.random.default_rng(seed)
-        rows = shocked_run(random, planted_map(random, 4, 0.4), PLAIN, 200, 0.05)
+        rows = shocked_run(random, planted_map(random, 4, 0.4), PLAIN, steps, 0.05)
         weakened += any("fitted strength" in note for note in fs.learn_map("ABCD", rows).notes)
     assert not weakened
 
