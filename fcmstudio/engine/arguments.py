@@ -30,7 +30,7 @@ _COMMON_KINDS: dict[Any, tuple[str, Callable[[Any], bool]]] = {
 
 def check_kind(value: object, annotation: Any, name: str) -> None:
     """Refuse a value that does not fit. Floats and arrays are checked where they are used."""
-    if type(value) is annotation:
+    if _plainly_fits(value, annotation):
         return
     wanted = []
     for member in _members(annotation):
@@ -47,6 +47,13 @@ def check_kind(value: object, annotation: Any, name: str) -> None:
         wanted.append(words)
     found = "None" if value is None else type(value).__name__
     raise InvalidValueError(f"“{name}” must be {' or '.join(wanted)}, not {found}.", name)
+
+
+def _plainly_fits(value: object, annotation: Any) -> bool:
+    """The usual cases, kept quick for calls that are made for each cell or label."""
+    if type(value) is tuple and get_origin(annotation) is tuple:
+        return tuple(map(type, value)) == get_args(annotation)
+    return annotation in (object, type(value))
 
 
 def _members(annotation: Any) -> tuple[Any, ...]:
@@ -101,7 +108,7 @@ def checks_arguments(function: Callable[_Arguments, _Result]) -> Callable[_Argum
 
     def accepted(name: str, given: Any) -> Any:
         annotation = annotations.get(name, Any)
-        if type(given) is annotation:
+        if _plainly_fits(given, annotation):
             return given
         check_kind(value := _plain(given, annotation), annotation, name)
         return value

@@ -80,14 +80,13 @@ def column_widths(
     if not listing.headers:
         return [share * width for share in _FACTS_SHARES]
     least, most = [], []
-    columns = zip(listing.headers, listing.numeric, zip(*listing.rows, strict=True), strict=True)
-    for header, numeric, texts in columns:
+    for header, *texts in zip(listing.headers, *listing.rows, strict=True):
         longest = [*((text, False) for text in sorted(set(texts), key=len)[-8:]), (header, True)]
         words = [measure(word, bold) for text, bold in longest for word in text.split()]
         least.append(min(max(words, default=0), width / 4) + padding)
         *cells, heading = (measure(*each) for each in longest)
-        # A heading over numbers takes up to three lines before any text wraps.
-        most.append(min(max(*cells, heading * (0.45 if numeric else 1)), width) + padding)
+        # A heading takes up to three lines before any text wraps.
+        most.append(min(max(*cells, heading * 0.45), width) + padding)
     low, high = np.array(least), np.maximum(most, least)
     if low.sum() >= width:
         return list((low * width / low.sum()).tolist())

@@ -43,8 +43,8 @@ _TABLE_STYLE = f"""
     <w:tcPr><w:tcBorders><w:bottom {_RULE}/></w:tcBorders></w:tcPr>
   </w:tblStylePr>
 </w:style>"""
-#: About what a letter of a table takes, and a cell's margins, in millimetres.
-_LETTER, _PADDING = 1.85, 5
+#: A cell's margins, in millimetres.
+_PADDING = 5
 
 
 def docx_bytes(
@@ -159,10 +159,19 @@ def _add(document: Document, block: Block, draw: Callable[[Illustration], bytes]
             _add_caption(document, block)
 
 
+def _width(letter: str) -> float:
+    """In millimetres, at most, in a table's bold type. Word lays the text out itself."""
+    if letter in "fijlrtI .,:;'()-/":
+        return 1.05
+    if letter in "mwMW%" or letter >= "\u2e80":  # where the square scripts of East Asia begin
+        return 2.85
+    return 2.2 if letter.isupper() else 1.75
+
+
 def _add_table(document: Document, listing: Listing) -> None:
     if listing.headers:
         _add_caption(document, listing).paragraph_format.keep_with_next = True
-    widths = column_widths(listing, TEXT_WIDTH, _PADDING, lambda text, _: _LETTER * len(text))
+    widths = column_widths(listing, TEXT_WIDTH, _PADDING, lambda text, _: sum(map(_width, text)))
     table = document.add_table(0, len(widths), "Three Rules" if listing.headers else None)
     table.autofit = False
     for column, width in zip(table.columns, widths, strict=True):

@@ -44,7 +44,7 @@ class Aggregation(Settings, frozen=True):
     min_mentions: Annotated[
         int,
         Setting(
-            "Least mentions",
+            "Least mentions of a link",
             "Keep the links that this many people drew.",
             1,
             limits.MAPS.most,
@@ -54,11 +54,11 @@ class Aggregation(Settings, frozen=True):
     min_concept_mentions: Annotated[
         int,
         Setting(
-            "Least for a concept",
+            "Least mentions of a concept",
             "Keep the concepts that this many people used.",
             1,
             limits.MAPS.most,
-            advanced=True,
+            slider=(1, 15),
         ),
     ] = 1
     by_group: Annotated[

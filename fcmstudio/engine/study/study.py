@@ -52,6 +52,8 @@ class Participant:
     weight: float = 1.0
 
     def __post_init__(self) -> None:
+        if self.group is None:  # as from a look-up that lacks this person
+            object.__setattr__(self, "group", "")
         check_fields(self)
         object.__setattr__(self, "weight", checked_weight(self.weight))
 

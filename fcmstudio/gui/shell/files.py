@@ -153,6 +153,8 @@ class Files(QObject):
                 show_copy()
                 return
             remember_file(path)
+            if project.study.aggregates:  # rather than the first participant's map
+                self._document.show_map(project.study.aggregates[0].map_id)
             self._context.show_workspace(
                 "models" if project.models and not project.entries else "map"
             )

@@ -13,6 +13,9 @@ class MapSwitcher(Pane):
         self._choice.edited.connect(self.document.show_map)
         self.setLayout(row(self._choice))
         self._choice.setMinimumContentsLength(18)
+        # Or the workspaces' buttons would jump aside when a second map comes.
+        (policy := self._choice.sizePolicy()).setRetainSizeWhenHidden(True)
+        self._choice.setSizePolicy(policy)
 
     def refresh(self) -> None:
         entries, shown = self.document.project.entries, self.document.entry

@@ -88,16 +88,19 @@ class ReportDialog(Dialog):
     def _list_parts(self) -> dict[str, QTreeWidgetItem]:
         headings: dict[str, QTreeWidgetItem] = {}
         items, line = {}, QSize(0, self.fontMetrics().height() + 8)
-        for part in report_parts(self._project):
-            if part.heading not in headings:
-                headings[part.heading] = heading = QTreeWidgetItem(self._parts, [part.heading])
+        # Last and folded, since dozens of them would bury the sections.
+        people = {f"map:{each}" for each in self._project.study.peoples_maps}
+        for part in sorted(report_parts(self._project), key=lambda part: part.key in people):
+            title = "Participants' maps" if part.key in people else part.heading
+            if title not in headings:
+                headings[title] = heading = QTreeWidgetItem(self._parts, [title])
+                heading.setExpanded(part.key not in people)
                 heading.setFont(0, QFont(self.font().family(), -1, QFont.Weight.Bold))
                 heading.setSizeHint(0, line)
-            items[part.key] = item = QTreeWidgetItem(headings[part.heading], [tidy(part.title)])
+            items[part.key] = item = QTreeWidgetItem(headings[title], [tidy(part.title)])
             item.setData(0, _KEY, part.key)
             item.setToolTip(0, tooltip(part.title))
             item.setSizeHint(0, line)
-        self._parts.expandAll()
         return items
 
     def _show_parts(self) -> None:

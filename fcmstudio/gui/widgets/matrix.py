@@ -1,7 +1,5 @@
 """A heat-map grid of cells that can be edited, pasted into, copied and saved."""
 
-import csv
-import io
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import chain, product, starmap
 from typing import Any, NamedTuple
@@ -15,7 +13,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QFontMetrics, QGuiApplication, QPainter, QResizeEvent
+from PySide6.QtGui import QFontMetrics, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView
 
 from ...engine.errors import FCMError
@@ -24,6 +22,7 @@ from ...presentation.text import number
 from ..core.escaping import tooltip
 from ..core.theme import theme
 from .grid_view import CHOICES_ROLE, LEFT, GridView, Index, Role, wrapped_height
+from .table_export import pasted_rows
 
 #: Takes the text typed or pasted for each (row, column), as one edit. "" clears a cell.
 EditCells = Callable[[Mapping[tuple[int, int], str]], object]
@@ -287,14 +286,11 @@ class MatrixTable(GridView):
         return len(cells)
 
     def paste(self) -> None:
-        from ...formats.tables.cells import unguarded
-
         if block := self._selected_block():
-            lines = csv.reader(io.StringIO(QGuiApplication.clipboard().text()), "excel-tab")
             texts = {
-                (row, column): unguarded(text.strip())
-                for row, line in enumerate(lines, block[0].start)
-                for column, text in enumerate(line or [""], block[1].start)
+                (row, column): text
+                for row, line in enumerate(pasted_rows(), block[0].start)
+                for column, text in enumerate(line, block[1].start)
             }
             if any(r >= len(self._model.rows) or c >= len(self._model.columns) for r, c in texts):
                 self.refuse("The pasted cells run past the edge of the grid.")

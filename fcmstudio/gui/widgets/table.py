@@ -195,21 +195,24 @@ class DataTable(GridView):
             content, title = text + chip, advance(column.title)
             if title > _ONE_LINE_TITLE * themes().text_size:
                 title = max(title // 2, *map(advance, column.title.split()))
+            typed = 0
             if self._model.keys and isinstance(column.value(0), str):
                 self._text_widths[place] = text, chip
-            self._widths.append(min(_widest(), max(content + 22, title + 26, least)))
+                typed = advance("m" * 9) * bool(column.edit)  # room to type in an empty column
+            self._widths.append(min(_widest(), max(content + 22, title + 26, least, typed)))
             self._snug.append(min(_widest(), max(content + 16, title + 14, least)))
         self._fit()
 
     def _fit(self) -> None:
-        """Spare width goes to text, cut text first."""
+        """Spare width goes to cut text. Otherwise all share it, to keep a row together."""
         widths, room = list(self._widths), self.viewport().width()
         spare, texts = room - sum(widths), list(self._text_widths)
         if spare > 0:
-            growing = [at for at in texts if widths[at] == _widest()] or texts
-            for place in growing or range(len(widths)):
-                share = spare // len(growing or widths)
-                widths[place] += share if texts else min(share, widths[place])
+            if not (cut := [at for at in texts if widths[at] == _widest()]):
+                widths = [width + min(spare // len(widths), width) for width in widths]
+            spare = room - sum(widths)
+            for place in cut or texts:
+                widths[place] += spare // len(cut or texts)
         else:
             widths = self._squeezed(room)
         for place, width in enumerate(widths):

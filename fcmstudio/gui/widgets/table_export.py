@@ -1,4 +1,7 @@
-"""Copying and saving the numbers behind a table or a figure."""
+"""Copying, pasting and saving the cells of a table, or the numbers behind a figure."""
+
+import csv
+import io
 
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
@@ -17,6 +20,14 @@ def copy_table(parent: QWidget, data: TableData) -> None:
         lambda monitor: clipboard_text(*data, monitor=monitor),
         QGuiApplication.clipboard().setText,
     )
+
+
+def pasted_rows() -> list[list[str]]:
+    """The cells on the clipboard, as a spreadsheet puts them there."""
+    from ...formats.tables.cells import unguarded
+
+    lines = csv.reader(io.StringIO(QGuiApplication.clipboard().text(), newline=None), "excel-tab")
+    return [[unguarded(text.strip()) for text in line or [""]] for line in lines]
 
 
 def save_table(parent: QWidget, name: str, data: TableData) -> None:

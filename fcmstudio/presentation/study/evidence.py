@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from ...engine.analysis import CausalPaths
@@ -27,6 +28,8 @@ class LinkEvidence(NamedTuple):
     summary: str
     table: ResultTable
     words: list[str]
+    #: Whether the words hold more than the table: a quote, another label, or a path's links.
+    words_add: bool
 
 
 def support_table(evidence: Evidence, keys: Sequence[LinkKey]) -> ResultTable:
@@ -149,4 +152,9 @@ def link_evidence(evidence: Evidence, keys: Collection[LinkKey]) -> LinkEvidence
         Column("Weight", weights, "Of a path, the product.", 2, True, heat=weights.__getitem__)
     )
     words = ["\n".join([f"{own[0].participant}:", *map(_own_words, own)]) for own in people]
-    return LinkEvidence(title, summary, ResultTable(columns, range(len(people))), words)
+    words_add = any(
+        each.note or each.unsized or each[:3] != (first.source, first.target, mention.weight)
+        for mention in chain(*people)
+        for each in mention.drawn
+    )
+    return LinkEvidence(title, summary, ResultTable(columns, range(len(people))), words, words_add)

@@ -26,7 +26,7 @@ from .themes import MOST_ARROWS, condensed, spaciously_placed, theme_drawing
 
 #: The most groups that are drawn side by side, or compared in pairs.
 MOST_GROUPS = 6
-_MOST_READABLE = 20
+MOST_READABLE = 20
 
 
 def _largest_groups(study: Study) -> list[str]:
@@ -200,11 +200,11 @@ def groups_content(project: Project, monitor: Monitor) -> Iterator[ResultContent
             "group lacks it. Those that most groups have come first."
         )
         pieces.append(Piece(f"{noun}s", concepts_table(project, scope, monitor), caption))
-    scope = "themes" if has_themes else "all" if len(study.names) <= _MOST_READABLE else "shared"
+    scope = "themes" if has_themes else "all" if len(study.names) <= MOST_READABLE else "shared"
     how = {"themes": "by theme", "all": "whole", "shared": "on the concepts that all groups have"}
     for group, drawing in side_by_side(project, scope, monitor).items():
         if drawing.map.links:
             caption = f"The map of {group}, {how[scope]}. All groups are drawn on one layout."
-            crowded = len(drawing.map.concepts) > _MOST_READABLE
+            crowded = len(drawing.map.concepts) > MOST_READABLE
             pieces.append(Piece(f"map:{group}", drawing, caption, detail=crowded))
     yield ResultContent(pieces)

@@ -7,6 +7,7 @@ from ...engine.study.settings import Resampling
 from ..charts import Axis, Bars, Chart
 from ..tables import Column, ResultTable
 
+NO_INTERVAL = "An interval needs five people who have the concept."
 _MOST_EFFECTS = 15
 
 
@@ -45,11 +46,9 @@ def influence_chart(result: GroupInfluence, group: InfluenceInGroup, how: Resamp
     ]
     has_intervals = not np.isnan([up_low, down_low]).all()
     names = [result.names[at] for at in shown]
-    cut = (
-        f"The {len(shown)} strongest of {len(reached):,} effects."
-        if len(shown) < len(reached)
-        else ""
-    )
+    cut = len(shown) < len(reached)
+    notes = [f"The {len(shown)} strongest of {len(reached):,} effects."] * cut
+    notes += [NO_INTERVAL] * bool(np.isnan([up_low, down_low]).all(axis=0).any())
     return Chart(
         f"Total influence of {result.cause} ({group.name})",
         Axis(
@@ -59,7 +58,7 @@ def influence_chart(result: GroupInfluence, group: InfluenceInGroup, how: Resamp
         ),
         Axis("Effect", categories=names, keys=names),
         bars if len(shown) else (),
-        note=cut,
+        note=" ".join(notes),
         empty=f"“{result.cause}” affects nothing in this aggregate.",
         data=lambda: influence_table(result).data(),
     )

@@ -65,7 +65,7 @@ def group_rows(summaries: list[GroupSummary]) -> ResultTable:
     columns = [
         Column("Group", [row[1].name for row in rows], chip=lambda at: rows[at][0]),
         Column("Maps", [row[1].participants for row in rows]),
-        Column("Of", [row[2] for row in rows], "SD: sample standard deviation."),
+        Column("Statistic", [row[2] for row in rows], "SD: sample standard deviation."),
         *_metric_columns([row[3] for row in rows]),
     ]
     return ResultTable(columns, range(len(rows)))

@@ -11,6 +11,7 @@ from ..analysis.digits import AxisUnits
 from ..charts import Axis, Bars, Chart
 from ..maps.units import name_with_units
 from ..tables import Column, ResultTable
+from .influence import NO_INTERVAL
 
 _NUMBERS = (
     *("Baseline", "Change", "Interval from", "Interval to"),
@@ -85,13 +86,17 @@ def scenario_chart(
         ]
     else:
         sizes = np.nan_to_num(np.abs(changes), nan=-1).max(axis=0)
-        ranked = np.argsort(-sizes, kind="stable")
+        drawn = [at for at, row in enumerate(changes) if not np.isnan(row).all()]
+        # One person's own concept often moves most, and allows no comparison.
+        lacked = np.isnan(changes[drawn].sum(axis=0))
+        ranked = np.lexsort((-sizes, lacked))
         moved = ranked[(free & (sizes > 0))[ranked]]
         shown, measure = moved[:most], units.change_axis
         if resampling and not np.isnan([group.low for group in groups]).all():
             draws = count(resampling.samples, "resample")
             measure += f", with {100 * resampling.level:g}% intervals from {draws}"
-        drawn = [at for at, row in enumerate(changes) if not np.isnan(row).all()]
+            unsure = np.isnan([group.low for group in groups]) & (np.abs(changes) > 0)
+            remarks += [NO_INTERVAL] * bool(unsure[:, shown].any())
         bars = [
             Bars(
                 changes[at, shown],
@@ -104,8 +109,9 @@ def scenario_chart(
             for at in drawn
         ]
         if len(shown) < len(moved):
-            notes.append(f"The {len(shown)} largest of {len(moved):,} changes.")
-        if np.isnan(changes[np.ix_(drawn, shown)]).any():
+            first = ", with the concepts that all groups have first" * bool(lacked[moved].any())
+            notes.append(f"The {len(shown)} largest of {len(moved):,} changes{first}.")
+        if lacked[shown].any():
             notes.append(f"{_LACKS} marks a concept that a group lacks.")
     held = [f"{name} held at {level:g}" for name, level in scenario.hold.items()]
     only_one = len(held) == 1 and scenario == Scenario(scenario.name, scenario.hold)

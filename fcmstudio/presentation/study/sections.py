@@ -68,6 +68,8 @@ def _participants(project: Project, monitor: Monitor) -> Iterator[ResultContent]
         ]
     words = f"The study has {count(len(study.participants), 'participant')}"
     words += f" in {count(len(study.groups), 'group')}" * bool(study.groups)
+    if study.groups and (loose := sum(not each.group for each in study.participants)):
+        words += f", with {loose:,} in no group"
     if left_out := len(people) - len(study.participants):
         words += f", besides {left_out:,} left out"
     yield ResultContent(pieces, f"{words}.")

@@ -1,23 +1,21 @@
 """What the Study workspace's panes share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QLayout, QMenu
+from PySide6.QtWidgets import QLayout
 
 from ....engine.monitor import Monitor
-from ....engine.names import unused_name
 from ....engine.study.aggregation import EVERYONE
 from ....engine.study.dictionary import NameDictionary
 from ....project import MapEntry, Project
 from ....project.study import SavedAggregate, SavedStudy
 from ....project.study_results import Side
-from ...core import dialogs
 from ...core.change import Change
 from ...core.context import AppContext
 from ...core.jobs import Result
 from ...core.pane import Pane
-from ...widgets import Choice, EmptyState, JobBar, add_item, column
+from ...widgets import Choice, EmptyState, JobBar, column
 from . import enrolling
 from .updater import AggregateUpdater, alters_participants
 
@@ -61,22 +59,6 @@ class StudyPane(Pane):
     ) -> None:
         """Run ``work`` on the project as it is now, in the pane's job."""
         self.job.start(partial(work, self.document.project), show)
-
-    def offer_names(
-        self, menu: QMenu, kind: str, names: Sequence[str], give: Callable[[str], object]
-    ) -> None:
-        """Items that give the selection a group or a theme: one of these, a new one, or none."""
-
-        def give_new() -> None:
-            suggested = unused_name(f"{kind.capitalize()} {len(names) + 1}", names)
-            if name := dialogs.ask_name(self, f"New {kind}", suggested):
-                give(name)
-
-        for name in names:
-            add_item(menu, name, give, name)
-        menu.addSeparator()
-        add_item(menu, f"New {kind}…", give_new)
-        add_item(menu, f"No {kind}", give, "")
 
     def follows(self, change: Change) -> bool:
         return alters_participants(change) or not self.saved.participants

@@ -2,14 +2,14 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QGridLayout
+from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy
 
 from ....engine.monitor import Monitor
 from ....engine.phrases import count
 from ....engine.study.settings import MEASURES
 from ....presentation.charts import Chart
 from ....presentation.content import MapDrawing
-from ....presentation.study.groups import MOST_GROUPS, concepts_table, side_by_side
+from ....presentation.study.groups import MOST_GROUPS, MOST_READABLE, concepts_table, side_by_side
 from ....presentation.study.participants import similarity_chart
 from ....presentation.tables import ResultTable
 from ....project.aggregates import study_of
@@ -23,11 +23,13 @@ from ...widgets import DataTable, button, column, label, named, row, tool_choice
 from .base import ScopedPane
 from .map_grid import MapGridFigure
 
+_Policy = QSizePolicy.Policy
+
 
 class SideBySide(ScopedPane):
     def __init__(self, context: AppContext) -> None:
         super().__init__(context)
-        self._grid, self._previews = QGridLayout(), list[MapPreview]()
+        self._grid, self._previews = QGridLayout(), list[tuple[QLabel, MapPreview]]()
         self._drawings: dict[str, MapDrawing] = {}
         self._note = label(role="muted", wrap=True)
         export = button("Export figure…", self._export, "export", name="export_side_by_side")
@@ -42,15 +44,20 @@ class SideBySide(ScopedPane):
             return
         self._drawings = drawings
         while len(self._previews) < len(drawings):
-            self._previews.append(named(MapPreview(), f"group_map_{len(self._previews)}"))
+            (title := label(role="heading")).setSizePolicy(_Policy.Ignored, _Policy.Fixed)
+            self._previews.append((title, named(MapPreview(), f"group_map_{len(self._previews)}")))
         abreast = 2 if len(drawings) in (2, 4) else 3
-        for place, preview in enumerate(self._previews):
-            self._grid.addWidget(preview, *divmod(place, abreast))
-            preview.setVisible(place < len(drawings))
-        for preview, drawing in zip(self._previews, drawings.values(), strict=False):
-            show_body(preview, drawing)
+        for place, parts in enumerate(self._previews):
+            for line, part in enumerate(parts):
+                self._grid.addWidget(part, 2 * (place // abreast) + line, place % abreast)
+                part.setVisible(place < len(drawings))
+        for (title, preview), group in zip(self._previews, drawings, strict=False):
+            title.setText(group)
+            show_body(preview, drawings[group])
         groups = len(self.saved.groups)
         cut = f" These are the largest of {count(groups, 'group')}." if groups > MOST_GROUPS else ""
+        if self.scope.value == "all" and len(drawings[group].map.ids) > MOST_READABLE:
+            cut += " For fewer cards, compare on the shared concepts or the themes."
         self._note.setText(f"Each card has the same place in all.{cut}")
         self.state.show_content()
 

@@ -7,6 +7,7 @@ from typing import Any
 from PySide6.QtWidgets import QMenu
 
 from ....engine.monitor import Monitor
+from ....engine.names import name_key
 from ....engine.phrases import count
 from ....engine.study.summaries import GroupSummary, summarise_groups
 from ....presentation.study.participants import group_rows, participants_table
@@ -17,6 +18,7 @@ from ....project.pseudonyms import participant_numbers
 from ...core.context import AppContext
 from ...widgets import DataTable, add_item, button, column, label, menu_button, row, split
 from . import enrolling
+from .assigning import offer_names, pasted_pairs
 from .base import StudyPane
 
 _Measured = tuple[ResultTable, list[GroupSummary]]
@@ -37,16 +39,17 @@ class Participants(StudyPane):
         self._table.extend_menu = self._fill_menu
         self._table.picked.connect(self._enable)
         self._table.delete_pressed.connect(self._remove)
+        self._table.paste_pressed.connect(self._paste)
         self._count = label(role="muted")
-        self._add = menu_button("Add maps", self._fill_maps, "plus", "add_participants")
-        self._group = menu_button("Group", self._fill_groups, "account-multiple", "set_group")
+        add = menu_button("Add maps", self._fill_maps, "plus", "add_participants")
+        group = menu_button("Group", self._fill_groups, "account-multiple", "set_group")
         self._open = button("Open map", self._open_map, "graph-outline", name="open_participant")
         self._drop = button("Remove", self._remove, "minus", name="remove_participants")
         self._drop.setToolTip("Take the selected maps out of the study. They stay in the project.")
         summary = column(label("Groups", "heading"), self._groups, spacing=4)
         self.set_content(
             column(
-                row(self._add, self._group, self._open, self._drop, None, self._count),
+                row(add, group, self._open, self._drop, None, self._count),
                 (split((self._table, 2), (summary, 1), upright=True), 1),
             )
         )
@@ -82,7 +85,7 @@ class Participants(StudyPane):
         self.state.show_content()
 
     def _enable(self) -> None:
-        for each in (self._group, self._open, self._drop):
+        for each in (self._open, self._drop):
             each.setEnabled(bool(self._table.selected_keys()))
 
     def _change(self, field: str, map_id: int | None, value: Any) -> None:
@@ -110,7 +113,19 @@ class Participants(StudyPane):
                 add_item(some, entry.map.name, enrolling.enrol, self.context, [entry])
 
     def _fill_groups(self, menu: QMenu) -> None:
-        self.offer_names(menu, "group", self.saved.groups, partial(self._change, "group", None))
+        if self._table.selected_keys():
+            give = partial(self._change, "group", None)
+            offer_names(self.context, menu, "group", self.saved.groups, give)
+        menu.addAction("Paste groups from a spreadsheet", self._paste)
+
+    def _paste(self) -> None:
+        saved, enrolled = self.saved, {each.map_id for each in self.saved.participants}
+        entries = (each for each in self.document.project.entries if each.id in enrolled)
+        ids = {name_key(each.map.name): each.id for each in entries}
+        groups = pasted_pairs(self.context, "group", lambda name: ids.get(name_key(name)))
+        for group in dict.fromkeys(groups.values()):
+            saved = saved.with_changed((at for at in groups if groups[at] == group), group=group)
+        self.edit("Paste groups", saved)
 
     def _fill_menu(self, menu: QMenu) -> None:
         if self._table.selected_keys():

@@ -37,6 +37,7 @@ from ...widgets import (
     tool_button,
     tool_choice,
 )
+from .assigning import offer_names, pasted_pairs
 from .base import StudyPane, side_options
 
 
@@ -48,7 +49,7 @@ class ThemesPane(StudyPane):
         super().__init__(context)
         self._study, self._drawing = Study([]), ResultContent()
         self._table = DataTable("Themes of the concepts", "themes_table")
-        self._table.picked.connect(self._enable)
+        self._table.paste_pressed.connect(self._paste)
         self._table.delete_pressed.connect(lambda: self._give(None, ""))
         self._table.extend_menu = self._fill_themes
         self._find = named(TextField("Find a concept"), "find_concept", "Find a concept")
@@ -89,9 +90,8 @@ class ThemesPane(StudyPane):
     def _show(self, study: Study) -> None:
         self._study = study
         loose = study.themes.count("")
-        self._count.setText(
-            count(len(study.theme_names), "theme") + f", {loose:,} without" * bool(loose)
-        )
+        without = f", {count(loose, 'concept')} without" * bool(loose)
+        self._count.setText(count(len(study.theme_names), "theme") + without)
         self._list()
         self.state.show_content()
         if not any(study.themes):
@@ -117,16 +117,12 @@ class ThemesPane(StudyPane):
         drawn = on_one_line(drawn, 22)
         columns = [name, replace(theme, edit=self._give, choices=study.theme_names)]
         self._table.show_columns([*columns, *[drawn] * any(study.own_groups)], table.keys)
-        self._enable()
 
     def _draw(self, content: ResultContent) -> None:
         self._drawing = content
         show_body(self._preview, content["map"].body)
         show_body(self._arrows, content["arrows"].body)
         self._result.show_content()
-
-    def _enable(self) -> None:
-        self._set.setEnabled(bool(self._table.selected_keys()))
 
     def _give(self, concept: str | None, theme: str) -> None:
         """An edit in one of several selected rows goes to all of them."""
@@ -136,9 +132,16 @@ class ThemesPane(StudyPane):
 
     def _fill_themes(self, menu: QMenu) -> None:
         if chosen := self._table.selected_keys():
-            self.offer_names(menu, "theme", self._study.theme_names, partial(self._give, None))
+            give = partial(self._give, None)
+            offer_names(self.context, menu, "theme", self._study.theme_names, give)
             if theme := self._study.themes[self._study.index(chosen[0])]:
                 add_item(menu, f"Rename “{theme}”…", self._rename, theme)
+        menu.addAction("Paste themes from a spreadsheet", self._paste)
+
+    def _paste(self) -> None:
+        themes = pasted_pairs(self.context, "theme", self._study.find)
+        pairs = [(self._study.names[place], theme) for place, theme in themes.items()]
+        self.edit_names("Paste themes", self.saved.dictionary.with_themes(pairs))
 
     def _rename(self, theme: str) -> None:
         if name := dialogs.ask_name(self, "Rename the theme", theme):

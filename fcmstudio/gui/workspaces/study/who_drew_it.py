@@ -24,11 +24,12 @@ class WhoDrewIt(EmptyState):
     def show_evidence(self, said: LinkEvidence) -> None:
         self._title.setText(said.title)
         self._summary.setText(said.summary)
-        columns = [on_one_line(c, 11) if c.title == "Group" else c for c in said.table.columns]
+        columns = [on_one_line(c, 16) if c.title == "Group" else c for c in said.table.columns]
         self._table.show_columns(columns, said.table.keys)
         self._table.select_keys([])
         self._said = said.words
         self._quote([])
+        self._words.setVisible(said.words_add)
         self.show_content()
 
     def _quote(self, rows: list[int]) -> None:

@@ -1,6 +1,6 @@
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QGuiApplication, QImage, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QInputDialog
 
@@ -113,3 +113,23 @@ def test_a_class_is_marked_once_its_names_are_checked(context, monkeypatch, tmp_
     QTest.keyClick(table, Qt.Key.Key_Return)
     settle()
     assert column_texts(named(window, "differences_table"), 0) == ["Only Key"]
+
+
+def test_groups_and_themes_are_pasted_by_name(context):
+    def paste(table_name, text):
+        QGuiApplication.clipboard().setText(text)
+        click_cell(table := named(context.window, table_name), 0, 1)
+        QTest.keySequence(table, QKeySequence.StandardKey.Paste)
+        settle()
+
+    start(context, "study_participants")
+    paste("participants_table", "ID\tJob\r\np3\tManagers\r\n\r\nP1\tFishers\t1962\r\n")
+    groups = [each.group for each in context.document.project.study.participants]
+    assert groups == ["Fishers", "", "Managers"]
+    assert context.window.statusBar().currentMessage().endswith("Not in the study: ID")
+    show(context, "study_overview")
+    paste("themes_table", "nets\tGear\nJobs\tEconomy\n")
+    assert context.document.project.study.dictionary.themes == (
+        ("Jobs", "Economy"),
+        ("Nets", "Gear"),
+    )
