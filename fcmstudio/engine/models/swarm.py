@@ -1,7 +1,7 @@
 """Standard PSO 2011: a particle swarm that minimises any function within bounds."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from operator import attrgetter
@@ -17,7 +17,8 @@ from ..monitor import UNWATCHED, Monitor
 from ..settings import Setting, Settings, documents
 
 #: Arrays of the swarm's size that are alive at the peak of a step.
-_COPIES = 10
+_COPIES = 14
+_LEAST_STOCK, _WINDOWS_A_STOCK = 10_000, 128
 
 
 _for_swarms = partial(Setting, advanced=True, applies=attrgetter("swarms"))
@@ -102,35 +103,39 @@ class Swarm:
         starts: ArrayLike | None = None,
     ) -> None:
         self._costs, self._settings, self._rng = costs, settings, rng
-        self._lower, self._upper, self._integers = _checked_bounds(lower, upper, integers)
-        shape = (settings.population, len(self._lower))
+        low, high, self._integers = _checked_bounds(lower, upper, integers)
+        shape = size, variables = settings.population, len(low)
         check_memory(swarm_bytes(*shape), "This swarm", "Use fewer particles.")
-        self._span = self._upper - self._lower
-        self._speeds = np.outer([-1, 1], settings.vel_fact * self._span)
+        # NumPy is quickest on small arrays when all have one shape.
+        self._lower, self._upper = np.tile(low, (size, 1)), np.tile(high, (size, 1))
+        span = self._upper - self._lower
+        self._speeds = -settings.vel_fact * span, settings.vel_fact * span
         # A normalised search differs only in how lengths and directions are measured.
-        self._unit = np.where(self._span > 0, self._span, 1.0)
+        self._unit = np.where(high > low, high - low, 1.0)
         self._inertia = 1 / (settings.phi - 1 + math.sqrt(settings.phi**2 - 2 * settings.phi))
+        self._pulls = np.array([1, 0.75]) * self._inertia * settings.phi / 3
+        self._particles = np.arange(size)
+        self._directions = _windows(rng.standard_normal, shape, rng)
+        chance = 1 - (1 - 1 / size) ** settings.informants if settings.informants else 1.0
+        networks = _windows(lambda count: rng.random(count) < chance, (size, size), rng)
+        self._networks = map(np.eye(size, dtype=bool).__or__, networks)
 
-        self.positions = self._lower + rng.random(shape) * self._span
+        self.positions = self._lower + rng.random(shape) * span
         if starts is not None:
-            given = finite_array(starts, "The starts", (None, shape[1]))[: shape[0]]
+            given = finite_array(starts, "The starts", (None, variables))[:size]
             self.positions[: len(given)] = given
         self._settle()
-        self._velocities = self._lower + rng.random(shape) * self._span - self.positions
-        self._limit_speed()
-        self._own_best = self.positions.copy()
-        self._own_cost = np.full(shape[0], np.inf)
-        self._own_cost = self._evaluate()
-        self._draw_informants()
+        self._velocities = self._lower + rng.random(shape) * span - self.positions
+        _clip(self._velocities, *self._speeds)
+        self._own_best, self._own_cost = self.positions.copy(), np.full(size, np.inf)
+        self.best_cost = math.inf
+        self._hears = next(self._networks)
+        self._evaluate()
 
     @property
     def best(self) -> Floats:
-        position: Floats = self._own_best[self._own_cost.argmin()]
+        position: Floats = self._own_best[self._ranked[0]]
         return position.copy()
-
-    @property
-    def best_cost(self) -> float:
-        return float(self._own_cost.min())
 
     @property
     def gathered(self) -> int:
@@ -141,53 +146,43 @@ class Swarm:
     def step(self) -> bool:
         """Move every particle once, and tell whether the best improved."""
         self._accelerate()
-        self._confine()
-        self.positions += self._velocities
-        self._settle()
-        before, costs = self.best_cost, self._evaluate()
-        better = costs < self._own_cost
-        self._own_best[better] = self.positions[better]
-        self._own_cost[better] = costs[better]
-        improved = self.best_cost < before
-        if not improved:
-            self._draw_informants()
-        return improved
+        self._move()
+        before = self.best_cost
+        self._evaluate()
+        if self.best_cost < before:
+            return True
+        self._hears = next(self._networks)
+        return False
 
-    def _evaluate(self) -> Floats:
-        costs = np.array(self._costs(self.positions.copy(), self._own_cost), dtype=np.float64)
-        if costs.shape != (len(self.positions),):
+    def _evaluate(self) -> None:
+        costs = np.asarray(self._costs(self.positions, self._own_cost), dtype=np.float64)
+        if costs.shape != self._own_cost.shape:
             raise InvalidValueError("The function must return one number for each position.")
-        costs[np.isnan(costs)] = np.inf
-        return costs
-
-    def _draw_informants(self) -> None:
-        size, informants = self._settings.population, self._settings.informants
-        chance = 1 - (1 - 1 / size) ** informants if informants else 1.0
-        self._hears = self._rng.random((size, size), dtype=np.float32) < chance
-        np.fill_diagonal(self._hears, True)
+        np.copyto(self._own_best, self.positions, where=(costs < self._own_cost)[:, None])
+        np.fmin(self._own_cost, costs, out=self._own_cost)
+        self._ranked = self._own_cost.argsort(kind="stable")
+        self.best_cost = float(self._own_cost[self._ranked[0]])
 
     def _accelerate(self) -> None:
-        ranked = self._own_cost.argsort(kind="stable")
-        leaders = ranked[self._hears[:, ranked].argmax(axis=1)]
-        strength = np.where(leaders == np.arange(len(leaders)), 0.75, 1.0)
-        pull = self._own_best + self._own_best[leaders] - 2 * self.positions
-        pull *= (strength * self._inertia * self._settings.phi / 3)[:, None]
+        leaders = self._ranked.take(self._hears.take(self._ranked, axis=1).argmax(axis=1))
+        pull = self._own_best.take(leaders, axis=0)
+        pull += self._own_best
+        pull -= self.positions
+        pull -= self.positions
+        pull *= self._pulls.take(leaders == self._particles)[:, None]
 
         normalize = self._settings.normalize
-        radius = _lengths(pull / self._unit if normalize else pull)
-        scatter = self._rng.standard_normal(pull.shape)
-        scatter *= (radius * self._rng.random(len(pull)) / _lengths(scatter))[:, None]
+        direction, measured = next(self._directions), pull / self._unit if normalize else pull
+        reach = np.sqrt(np.vecdot(measured, measured) / np.vecdot(direction, direction))
+        scatter = direction * (reach * self._rng.random(len(reach)))[:, None]
         self._velocities *= self._inertia
         self._velocities += pull
         self._velocities += scatter * self._unit if normalize else scatter
-        self._limit_speed()
-
-    def _limit_speed(self) -> None:
         _clip(self._velocities, *self._speeds)
 
-    def _confine(self) -> None:
+    def _move(self) -> None:
         ahead = self.positions + self._velocities
-        outside = np.flatnonzero((ahead < self._lower) | (ahead > self._upper))
+        outside = ((ahead < self._lower) | (ahead > self._upper)).ravel().nonzero()[0]
         speed, confinement = self._velocities.take(outside), self._settings.confinement
         turned = -speed * self._rng.random(len(speed))
         if confinement != "random_back":
@@ -196,6 +191,8 @@ class Swarm:
             slows = self._rng.random(len(speed)) < (0.5 if confinement == "mixed" else 1)
             turned = np.where(slows, speed * room / (room + np.abs(speed)), turned)
         self._velocities.put(outside, turned)
+        self.positions += self._velocities
+        self._settle()
 
     def _settle(self) -> None:
         if len(self._integers):
@@ -208,9 +205,18 @@ def _clip(values: Floats, low: Floats, high: Floats) -> None:
     np.minimum(np.maximum(values, low, out=values), high, out=values)
 
 
-def _lengths(vectors: Floats) -> Floats:
-    lengths: Floats = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
-    return lengths
+def _windows(
+    draw: Callable[[int], Any], shape: tuple[int, int], rng: np.random.Generator
+) -> Iterator[Any]:
+    """Endless random arrays, cut at random places from a stock that is renewed now and then.
+
+    Drawing each afresh would take as long as the rest of an epoch.
+    """
+    size = math.prod(shape)
+    while True:
+        stock = draw(size + max(size, _LEAST_STOCK))
+        for start in rng.integers(len(stock) - size, size=_WINDOWS_A_STOCK).tolist():
+            yield stock[start : start + size].reshape(shape)
 
 
 def _checked_bounds(
@@ -300,6 +306,7 @@ def minimise(
     chosen = SwarmSettings().replace(**settings)
 
     def costs(positions: Floats, _to_beat: Floats) -> ArrayLike:
+        positions = positions.copy()  # the user's function may keep or change them
         if vectorised:
             return function(positions)
         found = []

@@ -6,6 +6,7 @@ slopes by ``ridge``. Both are chosen by the evidence (the marginal likelihood).
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
@@ -74,7 +75,6 @@ class ConsequentSolver:
         self._slices = even_slices(data.rows, max(128, _CHUNK_VALUES // basis.values_per_row))
         self._keep = data.rows * basis.size <= _MOST_KEPT_VALUES
         self._kept: dict[int, Reals] = {}
-        self._moments: tuple[Floats, Floats, float] | None = None
 
     def _chunks(self) -> Iterator[tuple[Reals, Floats]]:
         for rows in self._slices:
@@ -105,6 +105,26 @@ class ConsequentSolver:
         """With the ridge of ``plane``, and the shrinkage that the evidence favours."""
         return self._best(lambda penalty, start: self.solve(plane.ridge, penalty, start), plane)
 
+    def validated(self, ridge: float, held_out: Scaled) -> Consequents:
+        """For numbers: with the shrinkage under which the other rows best predict ``held_out``.
+
+        The evidence takes all departures to be of one size, so it smooths fine detail away.
+        """
+        held = ConsequentSolver(self._basis, held_out, self._tick)
+        others = self._moments - held._moments
+
+        def loss(shrinkage: float) -> float:
+            weights = self._least_squares(others, self._penalty(ridge, shrinkage))[0]
+            return float(held.losses(weights).mean())
+
+        return self.solve(ridge, min(PENALTIES[::2], key=loss))
+
+    def _penalty(self, ridge: float, shrinkage: float) -> Floats:
+        penalty = np.full(self._basis.size, shrinkage, dtype=float)
+        penalty[: self._basis.shared] = ridge
+        penalty[0] = 1e-3 if self._data.classify else 0
+        return penalty
+
     def _best(
         self, solve: Callable[[float, Consequents | None], Consequents], start: Consequents | None
     ) -> Consequents:
@@ -124,11 +144,9 @@ class ConsequentSolver:
     ) -> Consequents:
         """``start``, in any basis, only saves time."""
         basis, outputs = self._basis, len(self._data.targets)
-        penalty = np.full(basis.size, shrinkage, dtype=float)
-        penalty[: basis.shared] = ridge
-        penalty[0] = 1e-3 if self._data.classify else 0
+        penalty = self._penalty(ridge, shrinkage)
         if not self._data.classify:
-            weights, evidence = self._least_squares(penalty)
+            weights, evidence = self._least_squares(self._moments, penalty)
             return Consequents(basis, weights, ridge, shrinkage, evidence)
         # Two classes mirror each other.
         weights = np.zeros((1 if outputs == 2 else outputs, basis.size))
@@ -139,17 +157,21 @@ class ConsequentSolver:
         both = np.vstack([weights, -weights]) if outputs == 2 else weights
         return Consequents(basis, both, ridge, shrinkage, evidence)
 
-    def _least_squares(self, penalty: Floats) -> tuple[Floats, float]:
-        outputs, rows = self._data.targets.shape
-        if self._moments is None:
-            size, energy = self._basis.size, 0.0
-            gram, moment = np.zeros((size, size)), np.zeros((size, outputs))
-            for terms, aims in chain(self._chunks(), self._anchored()):
-                gram += terms @ terms.T
-                moment += terms @ aims.T
-                energy += float((aims**2).sum())
-            self._moments = gram, moment, energy
-        gram, moment, energy = self._moments
+    @cached_property
+    def _moments(self) -> Floats:
+        """The sums of products of the terms and then the targets."""
+        moments = np.zeros((self._basis.size + len(self._data.targets),) * 2)
+        size = self._basis.size
+        for terms, aims in chain(self._chunks(), self._anchored()):
+            moments[:size, :size] += terms @ terms.T
+            moments[:size, size:] += terms @ aims.T
+            moments[size:, size:] += aims @ aims.T
+        return moments
+
+    def _least_squares(self, moments: Floats, penalty: Floats) -> tuple[Floats, float]:
+        (outputs, rows), size = self._data.targets.shape, len(penalty)
+        gram, moment = moments[:size, :size], moments[:size, size:]
+        energy = float(moments[size:, size:].trace())
         root, charge = self._root(gram, penalty)
         solved = lapack.dpotrs(root, moment, lower=1)[0]
         left = max(energy - float((solved * moment).sum()), 1e-12 * energy, 1e-300)

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from concurrent.futures import Executor
 from typing import Any
 
 import numpy as np
@@ -13,11 +12,9 @@ from ...errors import InvalidValueError
 from ...monitor import UNWATCHED, Monitor
 from .grid import SwarmGrid
 from .layout import checked_layout, parameter_count
-from .rule_base import Reals, design_of, even_slices
+from .rule_base import Reals, RuleBase, design_of, even_slices
 
-_CHUNK_VALUES, _MOST_ROWS_A_CHUNK = 400_000, 3_200
-#: Below this many values, handing half of the work to another thread costs more than it saves.
-_WORK_FOR_TWO = 400_000
+_CHUNK_VALUES, _MOST_ROWS_A_CHUNK = 250_000, 2_000
 
 
 class ANFISCost:
@@ -62,17 +59,21 @@ class ANFISCost:
         if not (inputs.size and targets.size):
             raise InvalidValueError("A cost needs at least one row, one input and one target.")
         self.n_mf = checked_layout(n_mf, inputs.shape[1])
-        self._classify, self._precision, self._monitor = classify, precision, monitor
+        self._rules, self._classify, self._monitor = RuleBase(self.n_mf), classify, monitor
         self.rows, self._outputs = targets.shape
         self.size = parameter_count(self.n_mf, self._outputs)
-        self._grid = SwarmGrid(self.n_mf, precision)
-        self._values_per_row = self._grid.values_per_row(self._outputs)
-        most_rows = min(_MOST_ROWS_A_CHUNK, max(256, _CHUNK_VALUES // self._values_per_row))
+        self.grid = grid = SwarmGrid(self._rules, self._outputs, precision)
         # Cross-entropy is softplus(raw) for a wrong class, and softplus(-raw) for the right one.
-        aims = (1 - 2 * targets if classify else targets).T.astype(precision)
+        aims = (1 - 2 * targets if classify else targets).T[:, None].astype(precision)
+        parts = even_slices(
+            self.rows, min(_MOST_ROWS_A_CHUNK, max(256, _CHUNK_VALUES // grid.depth))
+        )
+        self._team = max(1, _CHUNK_VALUES // (grid.depth * parts[0].stop))
+        design = design_of(inputs).astype(precision)
+        lines = np.outer(1 + self._rules.owners, [0, 1])
         self._chunks = [
-            (rows, design_of(inputs[rows]).astype(precision), aims[:, rows].copy())
-            for rows in even_slices(self.rows, most_rows)
+            (rows, design[:, rows].copy(), design[lines, rows], aims[..., rows].copy())
+            for rows in parts
         ]
 
     def __call__(self, parameters: ArrayLike) -> float:
@@ -80,62 +81,54 @@ class ANFISCost:
 
     def many(self, positions: ArrayLike) -> Floats:
         """One cost for each row of ``positions``."""
-        sums = self.losses(finite_array(positions, "Positions", (None, self.size))).sum(axis=1)
+        positions = finite_array(positions, "Positions", (None, self.size))
+        if not len(positions):
+            return np.empty(0)
+        with np.errstate(all="ignore"):
+            sums = self.sums(self.grid.packed(positions))
         costs: Floats = sums / (self.rows if self._classify else 2)
         return costs
 
     def unpack(self, parameters: Floats) -> tuple[Floats, Floats]:
         """Premises (..., 3, functions) and consequents (..., outputs, rules, 1 + inputs)."""
         lead, count = parameters.shape[:-1], sum(self.n_mf)
-        shape = (self._outputs, math.prod(self.n_mf), 1 + len(self.n_mf))
+        shape = (self._outputs, self._rules.count, 1 + len(self.n_mf))
         return (
             parameters[..., : 3 * count].reshape(*lead, 3, count),
             parameters[..., 3 * count :].reshape(*lead, *shape),
         )
 
-    def losses(
-        self, positions: Floats, by_row: bool = False, helper: Executor | None = None
-    ) -> Floats:
-        """(positions, parts): the summed losses of each chunk of rows, or of each row."""
-        premises, consequents = self.unpack(positions)
-        premises, planes = premises.astype(self._precision), self._grid.planes(consequents)
-        found = np.empty((len(positions), self.rows if by_row else len(self._chunks)))
-        most = _CHUNK_VALUES // (self._values_per_row * self._chunks[0][1].shape[1])
-        shared = len(positions) * self.rows * self._values_per_row > _WORK_FOR_TWO
-        teams = even_slices(
-            len(positions), min(most, (len(positions) + 1) // 2) if shared else most
-        )
+    def sums(self, packed: Reals, by_row: Reals | None = None) -> Floats:
+        """Each packed position's summed loss. ``by_row`` is filled with the loss of each row.
 
-        @np.errstate(all="ignore")
-        def work(own: Sequence[slice]) -> None:
-            # NumPy copies short rows into a buffer of this size, which costs more than it saves.
-            np.setbufsize(128)
-            for place, (rows, design, aims) in enumerate(self._chunks):
-                for team in own:
-                    self._monitor.check()
-                    raw = self._grid.outputs(premises[team], planes[team], design)
-                    each = self._cell_losses(raw, aims)
-                    if by_row:
-                        found[team, rows] = each.sum(axis=1)
-                    else:
-                        found[team, place] = np.einsum("pkn->p", each)
+        The caller tells NumPy to ignore overflow.
+        """
+        sums = np.zeros(len(packed))
+        for rows, design, conditioned, aims in self._chunks:
+            for start in range(0, len(packed), self._team):
+                self._monitor.check()
+                team = slice(start, start + self._team)
+                for far in False, True:
+                    raw = self.grid.outputs(packed[team], design, conditioned, far)
+                    losses = self._row_losses(raw, aims)
+                    found = losses.dot(design[0])
+                    if not math.isnan(found.dot(found)):
+                        break
+                sums[team] += found
+                if by_row is not None:
+                    by_row[team, rows] = losses
+        return sums
 
-        # The helper's half is taken back if it has not begun: a busy machine is slow to wake it.
-        offer = helper.submit(work, teams[1::2]) if helper and shared else None
-        work(teams[::2])
-        if offer is None or offer.cancel():
-            work(teams[1::2])
+    def _row_losses(self, raw: Reals, aims: Reals) -> Reals:
+        if self._classify:
+            raw *= aims
+            # Past 40, softplus equals its argument.
+            soft = np.minimum(raw, 40)
+            np.exp(soft, out=soft)
+            soft += 1
+            np.maximum(np.log(soft, out=soft), raw, out=raw)
         else:
-            offer.result()
-        return found
-
-    def _cell_losses(self, raw: Reals, aims: Reals) -> Reals:
-        if not self._classify:
             raw -= aims
-            return np.square(raw, out=raw)
-        raw *= aims
-        losses = np.minimum(raw, 40, out=self._grid.scratch("losses", *raw.shape))
-        np.exp(losses, out=losses)
-        losses += 1
-        # Past 40, softplus equals its argument.
-        return np.maximum(np.log(losses, out=losses), raw, out=raw)
+            np.square(raw, out=raw)
+        losses: Reals = raw[0] if len(raw) == 1 else raw.sum(axis=0)
+        return losses

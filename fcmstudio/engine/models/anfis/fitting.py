@@ -10,8 +10,8 @@ from ...threads import one_blas_thread
 from ..contract import Cost, Fit
 from ..rows import TrainingRows
 from ..swarm import swarm_bytes
-from .basis import MOST_EXACT_TERMS, MOST_LANDMARKS, Basis, rule_basis
-from .caution import anchors, blended
+from .basis import MOST_EXACT_TERMS, MOST_LANDMARKS, rule_basis
+from .caution import anchors, blended, plain_formula
 from .consequents import ConsequentSolver
 from .history import Snapshot, TrainingHistory
 from .hybrid import MOST_SWARM_TERMS, MOST_TUNED_TERMS, SWARM_ROWS, HybridLearning, tuning_rows
@@ -68,12 +68,12 @@ def refitted(
     data = scaled(rows, monitor, model.input_scaling)[0]
     sloped = np.flatnonzero(np.ptp(model.consequents[..., 1:], axis=1).any(axis=0)).tolist()
     with one_blas_thread():
-        plane = ConsequentSolver(Basis(len(model.n_mf)), data, monitor.check).plane()
+        plane = plain_formula(data, monitor.check)
         basis = rule_basis(model.rule_base, model.bells, sloped, data)
         solver = ConsequentSolver(basis, data, monitor.check, anchors(data, plane, model.doubt))
         kept = model.shrinkage
         fitted = solver.solve(plane.ridge, kept, plane) if kept else solver.shrunk(plane)
-        weights, softmax = blended(fitted, plane, model.doubt, data.rows), _many_classes(rows)
+        weights, softmax = blended(fitted, plane, model.doubt, data), _many_classes(rows)
         solved = basis.consequents(weights, model.rule_count, monitor.check)
         changed = model.replace(
             consequents=_class_weighted(solved, rows, softmax),

@@ -8,20 +8,21 @@ import numpy as np
 from ...arrays import Floats
 from ..validating import lead
 from .basis import Basis, rule_basis
-from .caution import anchors, blended
+from .caution import anchors, blended, plain_formula
 from .consequents import Consequents, ConsequentSolver
 from .layout import AUTO, checked_layout
 from .placement import Curvature, Start, cluster_count, grid_start
 from .premises import MOST_TUNED_SHRINKAGE, Evaluation, PremiseCost
 from .scaling import sample_of
 from .search import descend, fly
-from .simplifying import simplified
+from .simplifying import distinct, simplified
 from .training import Trained, Training
 
 MOST_TUNED_TERMS = 600
 SWARM_ROWS, MOST_SWARM_TERMS = 800, 110
 #: The share of the validation loss that must be gained to count as progress.
 _PROGRESS = 0.02
+_MENDING_EPOCHS = 10
 _LEAST_EVIDENCE, _MOSTLY = 1.0, 0.8
 _NO_BETTER = "The rules did no better than one plain formula."
 _ONE_RULE = "No input sets a condition, so there is one rule and the model is linear."
@@ -103,7 +104,12 @@ class HybridLearning:
                 return self._plain()
             best = best._replace(start=start, premises=premises)
         if settings.solver == "gradient" and best.epoch > 1:
-            best = self._on_all_rows(best)
+            best = self._on_all_rows(best, self._milestone[1])
+        while optional and not job.monitor.stopping:
+            start, premises = distinct(best.start, best.premises, self._all.design)
+            if start.rules.count == best.start.rules.count:
+                break
+            best = self._on_all_rows(best._replace(start=start, premises=premises), _MENDING_EPOCHS)
         return self._finished(best, *notes)
 
     def _plain(self) -> Trained:
@@ -173,13 +179,12 @@ class HybridLearning:
         monitor.progress(0.7 * epoch / end, f"Epoch {epoch:,}")
         return epoch < end and not monitor.stopping
 
-    def _on_all_rows(self, of: _Candidate) -> _Candidate:
-        """As many epochs again as made progress, now that the validation rows have served."""
-        job, steps, epochs = self._job, [of.premises], self._milestone[1]
+    def _on_all_rows(self, of: _Candidate, epochs: int) -> _Candidate:
+        """More epochs, now that the validation rows have served."""
+        job, steps = self._job, [of.premises]
 
         def on_epoch(at: Evaluation, _: Floats | None) -> bool:
             steps.append(at.premises)
-            job.monitor.progress(0.7 + 0.3 * len(steps) / epochs, "Finishing on all training rows")
             return len(steps) < epochs and not job.monitor.stopping
 
         cost = PremiseCost(of.start, of.fitted, self._all, self._tick)
@@ -192,19 +197,18 @@ class HybridLearning:
         data = self._fit if stopped else self._job.data
         basis = rule_basis(rules, of.premises, of.start.sloped, self._fit)
         if not rules.split:
-            weights = ConsequentSolver(basis, data, tick).plane().weights
+            weights = plain_formula(data, tick).weights
             consequents = basis.consequents(weights, 1, tick)
             return Trained(of.start, of.premises, consequents, self._recorder, notes)
 
-        plane = ConsequentSolver(self._plane.basis, self._all, tick).plane()
+        plane = plain_formula(self._all, tick)
         doubt = 0.0 if stopped else min(1, of.losses.mean() / (self._plain_losses.mean() + 1e-300))
         solver = ConsequentSolver(basis, data, tick, anchors(data, plane, doubt))
-        if data.rows > 2 * self._fit.rows and not data.classify:
-            # Most of these rows are new to the premises, so their evidence can be trusted.
-            fitted = solver.shrunk(of.fitted)
+        if self._validated and data.rows > 2 * self._fit.rows and not data.classify:
+            fitted = solver.validated(ridge, self._validation)
         else:
             fitted = solver.solve(ridge, shrinkage, of.fitted)
-        weights = blended(fitted, plane, doubt, data.rows)
+        weights = blended(fitted, plane, doubt, data)
         consequents = basis.consequents(weights, rules.count, tick)
         return Trained(
             of.start, of.premises, consequents, self._recorder, notes, fitted.shrinkage, doubt

@@ -44,10 +44,9 @@ def in_own_units(
     rules: RuleBase, premises: Floats, scaling: Floats, at: int
 ) -> MembershipFunctions:
     """One input's functions, from the standardised premises and the inputs' origins and units."""
-    (centre, width, exponent), (origin, unit) = premises[:, rules.slices[at]], scaling[:, at]
-    words = _words_by_rank(centre)
-    if rules.clustered:
-        words = _words_by_preference(MembershipFunctions(centre, width, exponent, words))
+    centre, width, exponent = own = premises[:, rules.slices[at]]
+    origin, unit = scaling[:, at]
+    words = words_by_preference(own) if rules.clustered else _words_by_rank(centre)
     return MembershipFunctions(origin + unit * centre, unit * width, exponent.copy(), words)
 
 
@@ -57,8 +56,9 @@ def _words_by_rank(centre: Floats) -> list[str]:
     return [ranked[rank] for rank in centre.argsort(kind="stable").argsort()]
 
 
-def _words_by_preference(functions: MembershipFunctions) -> list[str]:
+def words_by_preference(premises: Floats) -> list[str]:
     """What clusters have in common cancels out, so each is named by how it differs."""
+    functions = MembershipFunctions(premises[0], premises[1], premises[2], [])
     strength = np.log(functions.memberships(_PROBES) + 1e-300)
     strength -= strength.mean(axis=0)
     words, least = [], math.log(PREFERENCE)

@@ -1,7 +1,6 @@
 """The ``pso`` solver: the swarm searches every parameter."""
 
 import math
-from concurrent.futures import Executor, ThreadPoolExecutor
 
 import numpy as np
 
@@ -13,8 +12,8 @@ from .placement import Start
 from .training import Trained, Training
 
 #: With this many rows, a sample of them screens each move.
-_FEWEST_ROWS_TO_RACE = 400
-_ERRORS = 2
+_FEWEST_ROWS_TO_RACE = 200
+_ERRORS = 1
 
 
 def _cost_on(job: Training, start: Start, rows: Ints) -> ANFISCost:
@@ -29,7 +28,7 @@ class Race:
     Any other is summed over all rows, so every cost that the swarm keeps is exact.
     """
 
-    def __init__(self, job: Training, start: Start, rows: Ints, helper: Executor) -> None:
+    def __init__(self, job: Training, start: Start, rows: Ints) -> None:
         size = round(4 * math.sqrt(len(rows))) if len(rows) >= _FEWEST_ROWS_TO_RACE else 0
         # Rare classes decide much of the cost, so the sample favours them.
         weights = np.ones(job.data.rows)
@@ -37,28 +36,28 @@ class Race:
             weights = np.sqrt(job.data.targets.mean(axis=1)) @ job.data.targets
         order = (job.rng.exponential(size=len(rows)) * weights[rows]).argsort()
         sample, rest = np.split(rows[order] if size else rows, [size])
-        self._weights = weights[sample]
+        self._weights = weights[sample].astype(np.float32)
         self._sample = _cost_on(job, start, sample) if size else None
-        self.rest, self._helper = _cost_on(job, start, rest), helper
-        self._of_bests = np.full((job.settings.population, size), np.inf)
+        self.rest = _cost_on(job, start, rest)
+        self._losses, self._of_bests = np.full(
+            (2, job.settings.population, size), np.inf, np.float32
+        )
 
     def __call__(self, positions: Floats, to_beat: Floats) -> Floats:
+        packed = self.rest.grid.packed(positions)
         if self._sample is None:
-            return self._rest(positions)
-        losses = self._sample.losses(positions, by_row=True, helper=self._helper)
-        with np.errstate(all="ignore"):
-            gaps = (losses - self._of_bests) * self._weights
-            behind = gaps.sum(axis=1)
-            beaten = behind > _ERRORS * np.sqrt(np.vecdot(gaps, gaps) - behind**2 / gaps.shape[1])
-        costs = np.where(beaten, np.inf, losses.sum(axis=1))
-        if not beaten.all():
-            costs[~beaten] += self._rest(positions[~beaten])
-        np.copyto(self._of_bests, losses, where=(costs < to_beat)[:, None])
+            return self.rest.sums(packed)
+        sums = self._sample.sums(packed, self._losses)
+        gaps = self._losses - self._of_bests
+        behind = gaps @ self._weights
+        gaps *= self._weights
+        # The test of a mean against its standard error, solved for the sum.
+        bound = np.sqrt(np.vecdot(gaps, gaps) / (_ERRORS**-2 + 1 / gaps.shape[1]))
+        running = (behind <= bound).nonzero()[0]
+        costs = np.full(len(sums), np.inf)
+        costs[running] = sums[running] + self.rest.sums(packed.take(running, axis=0))
+        np.copyto(self._of_bests, self._losses, where=(costs < to_beat)[:, None])
         return costs
-
-    def _rest(self, positions: Floats) -> Floats:
-        sums: Floats = self.rest.losses(positions, helper=self._helper).sum(axis=1)
-        return sums
 
 
 def train_by_swarm(job: Training, start: Start) -> Trained:
@@ -69,8 +68,8 @@ def train_by_swarm(job: Training, start: Start) -> Trained:
     fit = job.rows.held_out()[0] if checking else np.arange(data.rows)
     cells = 1 if data.classify else len(data.targets)
     lower, upper = _bounds(job, start)
-    with ThreadPoolExecutor(1) as helper:
-        race = Race(job, start, fit, helper)
+    with np.errstate(all="ignore"):
+        race = Race(job, start, fit)
         # Random planes are far worse than none, so one sober start makes an early stop usable.
         swarm = Swarm(race, lower, upper, settings, job.rng, starts=[(lower + upper) / 2])
         validation, unpack = None, race.rest.unpack
@@ -79,7 +78,8 @@ def train_by_swarm(job: Training, start: Start) -> Trained:
                 premises, consequents = unpack(best := swarm.best)
                 training = swarm.best_cost / len(fit) / cells
                 if checking:
-                    validation = float(checking.losses(best[None]).sum()) / checking.rows / cells
+                    total = checking.sums(checking.grid.packed(best[None]))[0]
+                    validation = float(total) / checking.rows / cells
             recorder.add(start.rules, premises, (training, validation), unpack(swarm.positions)[0])
             monitor.progress(epoch / settings.epochs, f"Epoch {epoch:,}")
             if monitor.stopping:

@@ -34,7 +34,7 @@ def design_of(standardised: Floats) -> Floats:
     return design
 
 
-def input_slices(n_mf: Sequence[int]) -> list[slice]:
+def _slices(n_mf: Sequence[int]) -> list[slice]:
     """Where each input's membership functions lie among all of them."""
     ends = np.cumsum(n_mf).tolist()
     return [slice(end - count, end) for end, count in zip(ends, n_mf, strict=True)]
@@ -70,9 +70,9 @@ class RuleBase:
         #: Which of all the functions those inputs own, and the input of each that they do.
         self.in_use = np.repeat(n_mf, n_mf) > 1
         self.owners = np.repeat(np.arange(len(n_mf)), n_mf)[self.in_use]
-        self.slices = input_slices(n_mf)
+        self.slices = _slices(n_mf)
         self._counts = [n_mf[index] for index in self.split]
-        self._places = input_slices(self._counts)
+        self.places = _slices(self._counts)
 
     @cached_property
     def conditions(self) -> Ints:
@@ -85,7 +85,7 @@ class RuleBase:
     def incidence(self) -> Reals:
         """(functions in use, rules): 1 where a rule uses a function."""
         matrix = np.zeros((len(self.owners), self.count), np.float32)
-        firsts = [place.start for place in self._places]
+        firsts = [place.start for place in self.places]
         matrix[self.conditions + firsts, np.arange(self.count)[:, None]] = 1
         return matrix
 
@@ -94,7 +94,7 @@ class RuleBase:
         if self.clustered:
             product: Reals = degrees.reshape(len(self.split), self.count, -1).prod(axis=0)
             return product
-        return combinations([degrees[place] for place in self._places])
+        return combinations([degrees[place] for place in self.places])
 
     def _log_degrees(self, premises: Floats, design: Floats) -> Floats:
         centre, width, exponent = premises[:, self.in_use, None]
@@ -109,7 +109,7 @@ class RuleBase:
     def shares(self, premises: Floats, design: Floats) -> list[Floats]:
         """For each split input, memberships (functions, rows) that add up to 1."""
         logarithms = self._log_degrees(premises, design)
-        return [normalised(logarithms[place]) for place in self._places]
+        return [normalised(logarithms[place]) for place in self.places]
 
     def firing(self, premises: Floats, design: Floats) -> Reals:
         """(rules, rows), adding up to 1 over the rules."""

@@ -1,5 +1,7 @@
 """A trained model's rules in words."""
 
+import math
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -14,7 +16,7 @@ from .predictor import ANFISPredictor
 def input_words(functions: MembershipFunctions, described: Input) -> list[str]:
     """What each function asks of its input: "low", or of a category "yes" or "not east"."""
     if described.category is None:
-        return functions.words
+        return list(functions.words)
     degrees = functions.memberships(np.array([0.0, 1.0])) + 1e-300
     # What all the functions have in common cancels out of the firing.
     without, within = (degrees / degrees.sum(axis=0)).T
@@ -25,6 +27,15 @@ def input_words(functions: MembershipFunctions, described: Input) -> list[str]:
         else ANY
         for ratio in within / without
     ]
+
+
+def _in_figures(functions: MembershipFunctions, place: int, described: Input) -> str:
+    if described.category is None:
+        centre, width = functions.centre[place], functions.width[place]
+        decimals = max(0, 1 - math.floor(math.log10(width)))
+        return f"{centre:z.{decimals}f} ± {width:.{decimals}f}".replace("-", "−")
+    without, within = functions.memberships(np.array([0.0, 1.0]))[place] + 1e-300
+    return f"{within / (within + without):.0%} {described.category or 'blank'}"
 
 
 class RuleBook:
@@ -39,13 +50,26 @@ class RuleBook:
         #: (outputs, rules, 1 + inputs), in the data's own units.
         self.formulas = model.formulas()
         functions, rules = model.memberships(), model.rule_base
-        asked: dict[str, list[list[str]]] = {}
-        for at, used in zip(rules.split, rules.conditions.T.tolist(), strict=True):
-            words, each = input_words(functions[at], inputs[at]), inputs[at]
-            asked.setdefault(each.variable, []).append([words[place] for place in used])
-        joined = {name: [*map(_together, zip(*each, strict=True))] for name, each in asked.items()}
+        words = {at: input_words(functions[at], inputs[at]) for at in rules.split}
         #: For each of the user's columns that sets conditions, what each rule asks of it.
-        self.conditions = {name: words for name, words in joined.items() if set(words) != {ANY}}
+        self.conditions = self._by_column(words)
+        alike = defaultdict(list)
+        for rule in range(len(self)) if model.clustered else ():
+            alike[self.condition(rule)].append(rule)
+        for twins in (each for each in alike.values() if len(each) > 1):
+            # Words are too coarse for these, so they get figures where they differ most.
+            spreads = {at: model.bells[:2, rules.slices[at]][:, twins].std(axis=1) for at in words}
+            at = max(words, key=lambda at: (inputs[at].category is None, spreads[at].sum()))
+            for rule in twins:
+                words[at][rule] = _in_figures(functions[at], rule, inputs[at])
+            self.conditions = self._by_column(words)
+
+    def _by_column(self, words: dict[int, list[str]]) -> dict[str, list[str]]:
+        asked = defaultdict(list)
+        for at, used in zip(words, self._model.rule_base.conditions.T.tolist(), strict=True):
+            asked[self._inputs[at].variable].append([words[at][place] for place in used])
+        joined = {name: [*map(_together, zip(*each, strict=True))] for name, each in asked.items()}
+        return {name: each for name, each in joined.items() if set(each) != {ANY}}
 
     def __len__(self) -> int:
         return self._model.rule_count

@@ -20,6 +20,8 @@ _FEW_INPUTS, _FOLDS, _AMPLE_ROWS = 6, 5, 10
 _MOST_FOLDED_VALUES, _MOST_FOLDED_ROWS = 130, 10_000
 #: Overfitting that costs this much of R² is not worth validating.
 _HARMLESS = 0.005
+#: In standard errors. A richer measure errs more on far rows, which validation seldom holds.
+_CLEAR_LEAD = 2
 
 
 def chosen_fit(
@@ -43,9 +45,9 @@ def chosen_fit(
         return float(np.log(errors).mean() + 2 * coefficient_count(n_inputs, family) / n_rows)
 
     small = size <= _MOST_FOLDED_VALUES
-    if len(families) == 1 or (
-        n_inputs <= _FEW_INPUTS and _hardly_overfits(*solved(families[-1]), n_rows)
-    ):
+    # A full measure would use a constant input as a threshold, and err when it comes to vary.
+    few_and_varied = n_inputs <= _FEW_INPUTS and np.ptp(rows.X, axis=0).all()
+    if len(families) == 1 or (few_and_varied and _hardly_overfits(*solved(families[-1]), n_rows)):
         return solved(families[-1])
     if not small and n_rows >= _AMPLE_ROWS * size:
         # With ample rows this ranks as validation would, without a second slow solve.
@@ -80,7 +82,7 @@ def _validated_family(
     scale: str,
     monitor: Monitor,
 ) -> str:
-    """The plainest that no richer one beats by a standard error, on rows that neither has seen."""
+    """The plainest that no richer one clearly beats, on rows that neither has seen."""
     scale = "all" if scale == "auto" else scale
     spread = np.where(rows.Y.std(axis=0) > 0, rows.Y.std(axis=0), 1)
     best, least = families[0], None
@@ -95,7 +97,7 @@ def _validated_family(
             )
             misses.append((model.predict(rows.X[held]) - rows.Y[held]) / spread)
         losses = (np.vstack(misses) ** 2).mean(axis=1)
-        if least is None or lead(losses, least) > 1:
+        if least is None or lead(losses, least) > _CLEAR_LEAD:
             best, least = family, losses
     return best
 

@@ -15,6 +15,8 @@ from .families import Family
 
 # The pull toward the additive measure, beside the mean weight that the rows give a coefficient.
 _PULL = 1e-9
+# Beside the same, the variance that rounding leaves an input which never varied.
+_CONSTANT = 1e-12
 
 
 @dataclass
@@ -83,39 +85,42 @@ class NormalEquations:
         return unseen
 
     @cached_property
-    def _pinned_gram(self) -> Floats:
-        """The Gram matrix, with the fixed total counted as one more row."""
+    def undetermined(self) -> Bools:
+        """The coefficients that can change without changing the result of any row."""
+        # Repeated solving leaves of any vector only what the pull alone decides.
+        left = np.random.default_rng(0).normal(size=(len(self.gram), 3))
+        for _ in range(4):
+            left = _PULL * self._solved(left)
+        loose: Bools = np.abs(left).max(axis=1) > 1e-4
+        return loose
+
+    @cached_property
+    def _root(self) -> Floats:
+        """Of the Gram matrix, with the pull and a fixed total counted as more rows."""
         gram = self.gram / self._unit
         if not self.free_scale:
             summed = np.flatnonzero(self.family.total)
             gram[np.ix_(summed, summed)] += 1
-        return gram
+        gram.flat[:: len(gram) + 1] += _PULL
+        # SciPy's would keep the interpreter's lock, and so halt the window.
+        return np.asarray(np.linalg.cholesky(gram).T, np.float64)
 
-    @cached_property
-    def undetermined(self) -> Bools:
-        """The coefficients that can change without changing the result of any row."""
-        factor, pivots, rank, _ = linalg.lapack.dpstrf(self._pinned_gram, tol=10 * _PULL)
-        loose = np.ones(len(pivots), dtype=bool)
-        if rank:
-            trades = linalg.solve_triangular(factor[:rank, :rank], factor[:rank, rank:])
-            loose[pivots[:rank] - 1] = (np.abs(trades) > 1e-4).any(axis=1)
-        return loose
-
-    @cached_property
-    def _factor(self) -> tuple[Floats, bool]:
-        pulled = self._pinned_gram.copy()
-        pulled.flat[:: len(pulled) + 1] += _PULL
-        return linalg.cho_factor(pulled, overwrite_a=True, check_finite=False)
+    def _solved(self, wanted: Floats) -> Floats:
+        return linalg.cho_solve((self._root, False), wanted, check_finite=False)
 
     def solve(self, output: int, monitor: Monitor) -> Floats:
         """The best monotone coefficients for one output."""
         family = self.family
-        wanted = self.cross[output] / self._unit + _PULL * family.additive
-        best: Floats = linalg.cho_solve(self._factor, wanted, check_finite=False)
+        # A weighted sum with a free unit leans toward no weight, so new rows meet no idle one.
+        linear = self.free_scale and family.name == "additive"
+        wanted = self.cross[output] / self._unit + _PULL * family.additive * (not linear)
+        best = self._solved(wanted)
         if not self.free_scale:
-            towards_total = linalg.cho_solve(self._factor, family.total, check_finite=False)
+            towards_total = self._solved(family.total)
             best += towards_total * (1 - family.total @ best) / (family.total @ towards_total)
-        return best if family.is_monotone(best) else self._solve_constrained(wanted, monitor)
+        if not family.is_monotone(best):
+            best = self._solve_constrained(wanted, monitor)
+        return best * (self.gram.diagonal() > _CONSTANT * self._unit) if linear else best
 
     def _solve_constrained(self, wanted: Floats, monitor: Monitor) -> Floats:
         monitor.check()
@@ -125,7 +130,7 @@ class NormalEquations:
         # A target far from the inputs' range would otherwise read as an unbounded programme.
         shrink = max(1.0, float(np.abs(wanted).max()) / 1e3)
         upper = np.triu(self.gram / self._unit + _PULL * np.eye(size))
-        curvature = sparse.csc_array(np.pad(upper, (0, width - size)))
+        curvature = sparse.csc_array(np.pad(upper / shrink, (0, width - size)))
         bounds, cones = np.zeros(count), [clarabel.NonnegativeConeT(count)]
         if not self.free_scale:
             total = sparse.csc_array(np.pad(self.family.total, (0, width - size))[None])
@@ -135,12 +140,15 @@ class NormalEquations:
         settings.verbose = False
         settings.max_threads = 1
         settings.tol_gap_abs = settings.tol_gap_rel = 1e-11
-        settings.iterative_refinement_enable = False
         slope = np.pad(-wanted, (0, width - size)) / shrink
-        solver = clarabel.DefaultSolver(curvature / shrink, slope, rows, bounds, cones, settings)
-        solver.set_termination_callback(lambda _: monitor.cancelled)
-        solution = solver.solve()
-        monitor.check()
-        if not solution.r_prim < 1e-6 or not solution.r_dual < 1e-4:
-            raise FCMError(f"The exact solver found no measure ({solution.status}).")
-        return np.array(solution.x[:size])
+        # Only columns in very different units need the slower, sturdier way.
+        for sturdy in False, True:
+            settings.iterative_refinement_enable = sturdy
+            settings.static_regularization_constant = 1e-6 if sturdy else 1e-8
+            solver = clarabel.DefaultSolver(curvature, slope, rows, bounds, cones, settings)
+            solver.set_termination_callback(lambda _: monitor.cancelled)
+            solution = solver.solve()
+            monitor.check()
+            if solution.r_prim < 1e-6 and solution.r_dual < 1e-4:
+                return np.array(solution.x[:size])
+        raise FCMError(f"The exact solver found no measure ({solution.status}).")

@@ -24,7 +24,7 @@ from .measures import (
     subsets_by_size,
 )
 
-_FEW_VALUES = 31
+_FEW_INPUTS = 5
 
 
 class Explanation(NamedTuple):
@@ -50,10 +50,9 @@ def size_in_words(n_inputs: int, n_outputs: int, family: str) -> str:
 
 
 def worth_trying(families: Sequence[str], n_inputs: int, rows: int) -> list[str]:
-    """The plainest, the small ones, and those for which there are two rows a value."""
-    most = max(rows // 2, _FEW_VALUES)
-    richer = [each for each in families[1:] if coefficient_count(n_inputs, each) <= most]
-    return [families[0], *richer]
+    """All for few inputs. Else the plainest, and those for which there are two rows a value."""
+    richer = [each for each in families[1:] if 2 * coefficient_count(n_inputs, each) <= rows]
+    return list(families) if n_inputs <= _FEW_INPUTS else [families[0], *richer]
 
 
 def orness_in_words(orness: float) -> str:

@@ -13,6 +13,7 @@ from ..contract import Fit
 from ..curves import LossCurve, LossLog
 from ..moments import column_ends, middle_and_span, row_chunks
 from ..rows import TrainingRows
+from ..validating import lead
 from .inner import given_weights, reason, weights_from_data
 from .network import Diagnosis, Network, Trial, error_label, error_weights, weighted_error
 from .outer import regress
@@ -20,12 +21,15 @@ from .settings import SEARCH_PHIS, SEARCH_SLOPES, MPFCMSettings, curve_rows
 
 # Nearer to 0 or 1 than this, the inverse sigmoid of one target would outweigh all the others.
 _TARGET_MARGIN = 1e-6
-_TARGET_SPAN, _STRAIGHT_SPAN = 0.8, 0.2
+_TARGET_SPAN, _STRAIGHT_SPAN = 0.8, 0.1
 # Other settings must cut the user's error by this share over the root of the validation rows:
 # among hundreds of tries, some would gain a little by chance.
 _CHANCE_GAIN = 0.4
 _MUCH_LOWER = 0.8
+#: An error of this share of the target's standard deviation is not worth a word.
+_SLIGHT = 0.05
 _NO_PULL = 0.999
+_CLEAR_LEAD = 2
 
 
 def train(rows: TrainingRows, settings: MPFCMSettings, monitor: Monitor) -> Fit:
@@ -110,15 +114,17 @@ def blank_network(
     )
     if not settings.fit_offset:
         return blank
-    # Near its middle the sigmoid is straight, which suits a target that does not level off.
-    origins, units = _scale(low, high, outside, _STRAIGHT_SPAN)
+    # Near its middle the sigmoid is straight. Its bends must prove themselves, since they cap
+    # or blow up the answer for a far row.
+    origins, units = _scale(low, high, np.full(m, True), _STRAIGHT_SPAN)
     straight = blank.replace(target_origin=origins, target_unit=units)
     some = slice(None, None, 1 + len(X) // max(1_000, 5 * n))
     starts, targets = blank.scaled(X[some]), Y[some]
     fits = (
-        _fitted(each, starts, targets, True, np.empty(0), monitor) for each in (straight, blank)
+        _fitted(each, starts, targets, True, np.empty(0), monitor) for each in (blank, straight)
     )
-    better = np.less(*(((each.outputs(starts) - targets) ** 2).sum(axis=0) for each in fits))
+    losses = ((each.outputs(starts) - targets).T ** 2 for each in fits)
+    better = np.array([*map(lead, *losses)]) < _CLEAR_LEAD
     return blank.replace(
         target_origin=np.where(better, origins, blank.target_origin),
         target_unit=np.where(better, units, blank.target_unit),
@@ -275,7 +281,8 @@ class _Probe:
             errors = [validation for _, validation in self._diagnosis.by_steps]
             steps = count(int(np.argmin(errors)), "reasoning step")
             advice = f"The validation error is much lower after {steps}. Take fewer, or lower phi."
-            return advice if min(errors) < _MUCH_LOWER * errors[-1] else ""
+            slight = _SLIGHT * (self._Y * self._weights).std(axis=0).mean()
+            return advice if max(min(errors), slight) < _MUCH_LOWER * errors[-1] else ""
         if chosen == self._settings:
             return "The search found nothing clearly better than your settings."
         steps = count(chosen.T, "reasoning step")

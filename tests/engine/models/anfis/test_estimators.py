@@ -272,3 +272,11 @@ def test_repeated_noise_earns_no_rules():
     assert (
         sum(fs.ANFISRegressor().fit(each[:, 1:], each[:, 0]).n_rules_ == 1 for each in tables) >= 3
     )
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_no_two_rules_read_alike(seed):
+    X = uniform(600, 2, seed)
+    y = np.sin(7 * X[:, 0]) + 0.05 * np.random.default_rng(seed).normal(size=600)
+    conditions = [rule.split(", then")[0] for rule in fs.ANFISRegressor().fit(X, y).rules()]
+    assert len(set(conditions)) == len(conditions) > 2

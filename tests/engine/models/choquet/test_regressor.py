@@ -206,3 +206,12 @@ def test_many_indicators_beside_one_input_in_large_units():
         X = np.column_stack([np.eye(40)[site], year, rng.normal(-9, 1, 300)])
         y = site / 10 + year / 20
         assert fs.ChoquetRegressor().fit(X, y).score(X, y) > 0.99
+
+
+def test_an_input_that_never_varied_in_training_has_no_effect(X):
+    X = X * 10 - 3
+    y = X[:, 0] - 2 * X[:, 1]
+    X[:, 2] = 0
+    model = fs.ChoquetRegressor().fit(X, y + np.random.default_rng(0).normal(0, 0.1, len(y)))
+    X[:, 2] = 5
+    assert model.predict(X) == pytest.approx(y, abs=0.1)
