@@ -3,6 +3,7 @@
 from itertools import combinations
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from fcmstudio.engine.maps.layout import card_sizes, positions
 
@@ -46,3 +47,18 @@ def fill(cognitive_map):
     centres, sizes = positions(cognitive_map), card_sizes(cognitive_map)
     short, long = sorted((centres + sizes / 2).max(axis=0) - (centres - sizes / 2).min(axis=0))
     return sizes.prod(axis=1).sum() / (1.5 * max(short, long / 1.5) ** 2)
+
+
+def overlap(lines):
+    """The share of the lines' length at which one runs on top of another."""
+
+    def sampled(line):
+        along = np.r_[0, np.abs(np.diff(line)).cumsum()]
+        return np.interp(np.linspace(0, along[-1], 3 + int(along[-1] / 2)), along, line)
+
+    each = [sampled(line @ (1, 1j)) for line in lines]
+    points, ahead = np.concatenate(each), np.concatenate([np.gradient(line) for line in each])
+    owners = np.repeat(range(len(each)), [len(line) for line in each])
+    a, b = KDTree(np.c_[points.real, points.imag]).query_pairs(2.2, output_type="ndarray").T
+    on_top = (owners[a] != owners[b]) & (np.abs(np.sin(np.angle(ahead[a] / ahead[b]))) < 0.1)
+    return len(np.union1d(a[on_top], b[on_top])) / len(points)

@@ -13,7 +13,7 @@ import numpy as np
 import fcmstudio as fs
 from fcmstudio.engine.maps.layout import card_sizes, route_links
 from tests.conftest import SHARED
-from tests.legibility import cards_behind, crossings, fill, links_through_cards
+from tests.legibility import cards_behind, crossings, fill, links_through_cards, overlap
 
 from .measure import Row, best_time
 
@@ -79,6 +79,7 @@ def route_rows(name):
     yield Row(f"Route the links of {name}", best_time(lambda: route_links(drawn)), within=0.15)
     behind = sum(len(cards_behind(drawn, line)) for line in lines)
     yield Row(f"Routed links behind a card, {name}", behind, within=0, unit="")
+    yield Row(f"Share of routes on top of another, {name}", overlap(lines), unit="")
 
 
 def rows():

@@ -6,7 +6,7 @@ from fcmstudio.engine.maps import TextNote
 from fcmstudio.engine.maps.layout import card_sizes, positions, route_links
 from fcmstudio.engine.maps.layout.overlaps import parted
 from tests.engine.maps.test_layout import tangle
-from tests.legibility import cards_behind
+from tests.legibility import cards_behind, overlap
 
 
 def scattered(count, density, seed, gap=22):
@@ -53,6 +53,11 @@ def test_routes_are_smooth_and_pass_a_corner_apart():
         assert np.abs(np.angle(steps[1:] / steps[:-1])).max() < 0.35
     heights = sorted(np.interp(300, *line[np.argsort(line[:, 0])].T) for line in lines)
     assert np.diff(heights).min() > 4
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_routes_hardly_ever_run_on_top_of_each_other(seed):
+    assert overlap(route_links(scattered(30, 0.05, seed, gap=40))) < 0.015
 
 
 def test_ends_spread_along_the_border():

@@ -111,12 +111,28 @@ class Curves:
         links = np.repeat(np.arange(len(self.counts)), self.counts * STEPS)
         return points[:, :-1].ravel(), points[:, 1:].ravel(), links
 
-    def at(self, shares: Floats) -> tuple[Points, Points]:
-        """The points and directions at shares of each link's length, as (links, shares)."""
+    def split(self, longest: Floats) -> "Curves":
+        """The same lines in pieces no longer than about each link's ``longest``."""
+        chords = np.abs(self.pieces[:, 3] - self.pieces[:, 0])
+        parts = (chords // longest.repeat(self.counts)).astype(np.intp) + 1
+        pieces, share = self.pieces.repeat(parts, axis=0), 1 / parts.repeat(parts)[:, None]
+        t = (ranges(0 * parts, parts)[:, None] + (0, 1)) * share
+        a, b, c = (pieces[:, at, None] * (1 - t) + pieces[:, at + 1, None] * t for at in range(3))
+        a, b = a + (b - a) * t, b + (c - b) * t
+        knots, handles = a + (b - a) * t, (b - a) * share * (1, -1)
+        pieces = np.column_stack([knots[:, 0], knots + handles, knots[:, 1]])
+        return Curves(pieces, np.add.reduceat(parts, self.firsts))
+
+    def at(self, shares: Floats, links: Ints | None = None) -> tuple[Points, Points]:
+        """The points and directions at shares of the length of ``links``.
+
+        By default each link is taken at every share, which gives the shape (links, shares).
+        """
+        links = np.arange(len(self.counts))[:, None] if links is None else links
         starts, ends, _ = self.steps()
         lengths = np.abs(ends - starts) + 1e-9
         reached = np.r_[0, np.cumsum(lengths)]
-        first, last = self.firsts[:, None] * STEPS, (self.lasts[:, None] + 1) * STEPS
+        first, last = self.firsts[links] * STEPS, (self.lasts[links] + 1) * STEPS
         wanted = reached[first] + shares * (reached[last] - reached[first])
         step = np.clip(np.searchsorted(reached, wanted) - 1, first, last - 1)
         along = (ends - starts)[step]

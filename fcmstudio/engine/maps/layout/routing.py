@@ -1,7 +1,7 @@
 """Routing links round the cards in their way.
 
 A link depends only on the cards that it comes near, and on the links that share a border or a
-corner with it, so an edit elsewhere leaves it still.
+stretch with it, so an edit elsewhere leaves it still.
 """
 
 from collections import Counter
@@ -16,6 +16,7 @@ from ...monitor import UNWATCHED, Monitor
 from ..cognitive_map import CognitiveMap
 from .cards import card_sizes
 from .curves import STEPS, Curves, Points, as_points, cross, directions, flattened
+from .nudging import nudged
 from .obstacles import Boxes, Obstacles
 from .placing import note_boxes, positions, with_all_placed
 from .ports import CLEAR_OF_CARD, ports
@@ -115,6 +116,12 @@ def routed(
         paths = _in_lanes(paths, obstacles)
         paths = _detoured(paths, between, obstacles, _LEAST_MARGIN + 1, monitor)
     curves = _smoothed(paths, cards, between, obstacles)
+    if obstacles and len(between) > 1:
+        eased = nudged(curves, cards, np.isnan(bends[~looped]))
+        links = np.arange(len(between)).repeat(eased.counts)
+        blocked = _blocked(eased.pieces, between[links], obstacles, obstacles.padded(1.0))
+        hit = np.unique(links[blocked])
+        curves = eased.replaced(hit, curves[hit])
     if not looped.any():
         return curves
     loops = _loops(cards, ends[looped], curves, between, obstacles)

@@ -10,7 +10,7 @@ from ....engine.maps.layout.routing import routed
 from ....engine.monitor import UNWATCHED, Monitor
 
 #: The window routes up to this many links between two frames, and more on a worker.
-ROUTED_AT_ONCE = 400
+ROUTED_AT_ONCE = 300
 #: More would slow every frame, and could not be followed by eye anyway.
 MOST_ROUTED_ON_SCREEN = 2000
 
