@@ -18,6 +18,8 @@ from fcmstudio.engine.maps.layout import (
     with_all_placed,
 )
 from fcmstudio.engine.maps.layout.cards import MOST_LINES, card_for
+from fcmstudio.engine.maps.layout.faults import Faults
+from fcmstudio.engine.maps.layout.untangling import joined_pairs
 from fcmstudio.engine.monitor import Cancelled
 from tests.legibility import crossings, fill, links_through_cards
 
@@ -191,3 +193,12 @@ def test_a_layout_drops_bends_and_keeps_notes_clear():
     laid = lay_out(drawn.with_links([drawn.links[0].replace(bend=(0.5, 0.5))]))
     assert laid.links == drawn.links
     assert laid.text_notes[0].y > (positions(laid) + card_sizes(laid) / 2)[:, 1].max() + 17
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_crossings_of_many_layouts_at_once_equal_a_count_pair_by_pair(seed):
+    drawn = tangle(12, 0.25, seed)
+    layouts = np.random.default_rng(seed).uniform(0, 900, (4, 12, 2))
+    counted = [crossings(drawn.with_positions(dict(enumerate(each.tolist())))) for each in layouts]
+    faults = Faults(card_sizes(drawn), joined_pairs(drawn.link_arrays))
+    assert faults.of_layouts(layouts) == pytest.approx(counted, abs=0.01)

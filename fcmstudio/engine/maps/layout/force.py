@@ -9,8 +9,8 @@ from ...arrays import Floats
 from ...monitor import Monitor
 from ..cognitive_map import LinkArrays
 from .curves import as_points
-from .overlaps import parted, shared_out
-from .untangling import Bounds, Tangle, fewest_crossings_first, gap_for, joined_pairs
+from .overlaps import gap_for, parted, shared_out
+from .untangling import Bounds, Tangle, joined_pairs
 
 _SMOOTHINGS, _STEPS = 30, 80
 _GRAVITY = 0.3
@@ -47,7 +47,7 @@ def force_layout(sizes: Floats, links: LinkArrays, turns: float, monitor: Monito
         return np.column_stack([np.arange(count) * (sizes[:, 0].mean() + 2 * gap), np.zeros(count)])
     page, pairs = page_for(sizes), joined_pairs(links)
     tangle = Tangle(sizes, pairs, Bounds(np.zeros(2), page))
-    arrangements = list(relaxed(count, links, turns, monitor.part(0, 0.2)))
+    arrangements = relaxed(count, links, turns, monitor.part(0, 0.2)) * page[1]
 
     def start(points: Floats) -> Floats:
         points = stretched_to(_evened(points), sizes, page)
@@ -56,7 +56,7 @@ def force_layout(sizes: Floats, links: LinkArrays, turns: float, monitor: Monito
             points = np.mean(cells, axis=0)
         return parted(points, sizes, gap, monitor.part(0, 0))
 
-    starts = map(start, fewest_crossings_first(arrangements, pairs))
+    starts = map(start, tangle.fewest_crossings_first(arrangements))
     return tangle.best_of(starts, turns, monitor.part(0.2, 1))
 
 

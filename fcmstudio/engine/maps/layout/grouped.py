@@ -6,8 +6,8 @@ from ...arrays import Floats, Ints
 from ...monitor import Monitor
 from ..cognitive_map import LinkArrays
 from .force import ASPECT, page_for, relaxed
-from .overlaps import parted, shared_out
-from .untangling import Bounds, Tangle, gap_for, joined_pairs
+from .overlaps import gap_for, parted, shared_out
+from .untangling import Bounds, Tangle, joined_pairs
 
 #: Half of the room between two blocks.
 _GUTTER = 48.0

@@ -6,7 +6,8 @@ from ...arrays import Floats, Ints
 from ...monitor import Monitor
 from ..cognitive_map import LinkArrays
 from .force import relaxed
-from .untangling import Bounds, Tangle, fewest_crossings_first, gap_for, joined_pairs
+from .overlaps import gap_for
+from .untangling import Bounds, Tangle, joined_pairs
 
 _COLUMN_GAP = 64.0
 _SWEEPS = 4
@@ -56,8 +57,8 @@ def layered_layout(sizes: Floats, links: LinkArrays, turns: float, monitor: Moni
         return np.asarray(backward * wrong)
 
     arrangements = relaxed(len(sizes), links, turns, monitor.part(0.1, 0.2))
-    starts = iter(fewest_crossings_first(list(map(start, arrangements)), pairs))
-    tangle = Tangle(sizes, pairs, page, in_columns, through=1.2)
+    tangle = Tangle(sizes, pairs, page, in_columns, through=1.0)
+    starts = iter(tangle.fewest_crossings_first(np.array(list(map(start, arrangements)))))
     return tangle.best_of(starts, turns, monitor.part(0.2, 1))
 
 

@@ -12,6 +12,11 @@ _ROUNDS = 120
 _GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 
 
+def gap_for(count: int) -> float:
+    """The room wanted between cards. A small map can afford room for its weights."""
+    return float(np.interp(count, (8, 50), (58, 30)))
+
+
 def overlapping_pairs(centres: Floats, sizes: Floats) -> tuple[Ints, Ints]:
     """Each pair of overlapping cards once, found by a sweep along the less crowded axis."""
     low, high = centres - sizes / 2, centres + sizes / 2

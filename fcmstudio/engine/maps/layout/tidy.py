@@ -6,8 +6,8 @@ from ...arrays import Floats
 from ...monitor import Monitor
 from ..cognitive_map import LinkArrays
 from .force import page_for, stretched_to
-from .overlaps import parted, spread_to
-from .untangling import TURNS, Bounds, Tangle, gap_for, joined_pairs
+from .overlaps import gap_for, parted, spread_to
+from .untangling import TURNS, Bounds, Tangle, joined_pairs
 
 #: The share of the map that cards may cover. Outside this the whole is shrunk or spread.
 _FILLED = (0.11, 0.24)
@@ -57,6 +57,6 @@ def tidy_layout(centres: Floats, sizes: Floats, links: LinkArrays, monitor: Moni
         strayed = (((spots - homes[card]) / _REACH) ** 2).sum(axis=1)
         return np.asarray(attachment * (strayed - 0.3 * in_line.sum(axis=1)))
 
-    tangle = Tangle(sizes, pairs, bounds, near_home)
+    tangle = Tangle(sizes, pairs, bounds, near_home, through=3)
     sweeps = min(tangle.sweeps_in(TURNS), _MOST_SWEEPS)
     return parted(tangle.annealed(homes, sweeps, 0, monitor.part(0.2, 1)), sizes)
