@@ -13,8 +13,12 @@ _FEWEST_CHUNK_ROWS = 256
 _LEAST_SPAN = 1e-150
 
 
+def rows_in_chunk(width: int) -> int:
+    return max(_FEWEST_CHUNK_ROWS, _CHUNK_VALUES // width)
+
+
 def row_chunks(rows: int, width: int, monitor: Monitor = UNWATCHED) -> Iterator[slice]:
-    return monitor.chunks(rows, max(_FEWEST_CHUNK_ROWS, _CHUNK_VALUES // width))
+    return monitor.chunks(rows, rows_in_chunk(width))
 
 
 def column_ends(table: Floats) -> tuple[Floats, Floats]:

@@ -13,9 +13,10 @@ from ...maps import Dynamics
 from ...monitor import UNWATCHED, Monitor
 from ...phrases import count
 from ...record import Record
+from ...threads import for_each_chunk
 from ..contract import ParameterTable, Predictor, literal
 from ..inputs import Input
-from ..moments import row_chunks
+from ..moments import row_chunks, rows_in_chunk
 from .inner import reason, sigmoid_of_negated
 from .settings import MPFCMSettings
 
@@ -105,7 +106,8 @@ class Network(Predictor, frozen=True):
     def states(self, X: Floats, monitor: Monitor = UNWATCHED) -> Floats:
         """H, (rows, inputs)."""
         states = np.empty(X.shape)
-        for chunk in row_chunks(len(X), X.shape[1], monitor):
+
+        def fill(chunk: slice) -> None:
             steps = reason(
                 self.scaled(X[chunk]), self.inner_weights, self.phi, self.slope, self.offset
             )
@@ -113,6 +115,8 @@ class Network(Predictor, frozen=True):
                 monitor.check()
                 if step == self.T:
                     states[chunk] = state
+
+        for_each_chunk(fill, len(X), rows_in_chunk(X.shape[1]), monitor)
         return states
 
     def outputs(self, states: Floats) -> Floats:

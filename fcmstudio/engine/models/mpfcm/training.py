@@ -123,7 +123,7 @@ def blank_network(
     fits = (
         _fitted(each, starts, targets, True, np.empty(0), monitor) for each in (blank, straight)
     )
-    losses = ((each.outputs(starts) - targets).T ** 2 for each in fits)
+    losses = (((each.outputs(starts) - targets) / units).T ** 2 for each in fits)
     better = np.array([*map(lead, *losses)]) < _CLEAR_LEAD
     return blank.replace(
         target_origin=np.where(better, origins, blank.target_origin),
