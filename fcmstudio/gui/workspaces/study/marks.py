@@ -94,5 +94,8 @@ class Marks(StudyPane):
         enrolling.choose_maps(self.context, "Import the reference", take)
 
     def _compare(self, name: str) -> None:
-        self.context.show_pane("study_compare")
-        self.context.reveal("comparison", (self.saved.reference, self.document.project[name].id))
+        marked = [each.id for each in self.document.project.entries if each.map.name == name]
+        # The old marks stay in view while new ones are worked out.
+        if marked and self.saved.reference is not None:
+            self.context.show_pane("study_compare")
+            self.context.reveal("comparison", (self.saved.reference, marked[0]))

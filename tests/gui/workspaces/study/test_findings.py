@@ -109,6 +109,8 @@ def test_a_class_is_marked_once_its_names_are_checked(context, monkeypatch, tmp_
     click(named(window, "save_marks"))
     assert "Ann,1,1,0,0,0,0" in (tmp_path / "marks.csv").read_text("utf-8")
     table = named(window, "marks_table")
+    table.opened.emit("A map that has just been deleted")
+    assert table.isVisible()
     click_cell(table, 1, 0)
     QTest.keyClick(table, Qt.Key.Key_Return)
     settle()
