@@ -18,6 +18,7 @@ import re
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
@@ -140,11 +141,15 @@ def ensure_python_packages(*groups: str) -> None:
             stamp.write_text(digest)
 
 
+def compile_source() -> None:
+    """Where Python is told not to keep bytecode, every start would compile the source again."""
+    subprocess.call([PYTHON, "-m", "compileall", "-qq", ROOT / "fcmstudio"])
+
+
 def run(arguments: list[str]) -> None:
     ensure_system_packages({})
     ensure_python_packages("run")
-    # Where Python is told not to keep bytecode, every start would compile the source again.
-    subprocess.call([PYTHON, "-m", "compileall", "-qq", ROOT / "fcmstudio"])
+    compile_source()
     call(PYTHON, "-P", "-m", "fcmstudio", *arguments, folder=Path.cwd())
 
 
@@ -162,8 +167,11 @@ def test(arguments: list[str]) -> None:
     call(PYTHON, "-m", "ruff", "check", ".")
     call(PYTHON, "-m", "ruff", "format", "--check", ".")
     call(PYTHON.with_name("lint-imports"))
-    call(PYTHON, "-m", "mypy", "--platform=linux")
-    self_test(PYTHON, "-m", "fcmstudio")
+    with ThreadPoolExecutor() as other_core:
+        types = other_core.submit(call, PYTHON, "-m", "mypy", "--platform=linux")
+        compile_source()
+        self_test(PYTHON, "-m", "fcmstudio")
+    types.result()
     call(PYTHON, "-m", "pytest", "--numprocesses=2", *arguments, QT_QPA_PLATFORM="offscreen")
 
 
