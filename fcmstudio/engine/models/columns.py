@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from ..arrays import Bools, Floats, Ints
 from ..errors import InvalidValueError, LimitError, UnknownNameError
 from ..monitor import UNWATCHED, Monitor
-from ..names import matching_name, tidy
+from ..names import matching_name, plain_name
 from .dates import coded_dates, date_readings
 from .rows import LARGEST_DATUM
 
@@ -205,9 +205,10 @@ def _text_column(texts: Sequence[str], codes: Ints) -> TypedColumn:
 
 def category_key(text: str) -> str:
     """What the spellings of one category share. Two letters, as in "Aa", keep their case."""
-    folded = tidy(text).casefold()
+    plain = plain_name(text)
+    folded = plain.casefold()
     if len(folded) == 2 and folded != "no":
-        return tidy(text)
+        return plain
     return {"true": "yes", "false": "no"}.get(folded, folded)
 
 

@@ -172,7 +172,7 @@ def test_values_beyond_a_bound_are_read_at_it_and_listed():
 
 
 def test_spellings_of_one_category_are_merged():
-    table = table_from_text("x,site,gene\n1,North field,Aa\n2,north  field,AA\n3,North field ,aa")
+    table = table_from_text("x,site,gene\n1,North field,Aa\n2,north  field,AA\n3,North field.,aa")
     assert (set(table["site"]), len(set(table["gene"]))) == ({"North field"}, 3)
     assert "read “north  field” as “North field”" in table.notes[0]
 
