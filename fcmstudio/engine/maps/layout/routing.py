@@ -101,6 +101,7 @@ def routed(
     bends: Points,
     around: bool = True,
     monitor: Monitor = UNWATCHED,
+    nudge: bool = True,
 ) -> Curves:
     """A curve for each row of ``ends``. Unless ``around``, other cards and links are ignored."""
     cards = Boxes(as_points(centres), as_points(sizes / 2))
@@ -116,7 +117,7 @@ def routed(
         paths = _in_lanes(paths, obstacles)
         paths = _detoured(paths, between, obstacles, _LEAST_MARGIN + 1, monitor)
     curves = _smoothed(paths, cards, between, obstacles)
-    if obstacles and len(between) > 1:
+    if nudge and obstacles and len(between) > 1:
         eased = nudged(curves, cards, np.isnan(bends[~looped]))
         links = np.arange(len(between)).repeat(eased.counts)
         blocked = _blocked(eased.pieces, between[links], obstacles, obstacles.padded(1.0))

@@ -30,8 +30,10 @@ class RoutingInput:
     def curves(
         self, around: bool, links: Ints | slice = slice(None), monitor: Monitor = UNWATCHED
     ) -> Curves:
+        ends, bends = self.ends[links], self.bends[links]
+        # A few links on their own are those of a drag, whose frames must be quick.
         return routed(
-            self.centres, self.sizes, self.ends[links], self.bends[links], around, monitor
+            self.centres, self.sizes, ends, bends, around, monitor, isinstance(links, slice)
         )
 
     def stand_ins(self, before: "RoutingInput", curves: Curves) -> Curves:
