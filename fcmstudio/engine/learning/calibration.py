@@ -10,6 +10,7 @@ from ..arrays import Bools, Floats, float_array
 from ..errors import InvalidValueError
 from ..maps import DEFAULT_DYNAMICS, CognitiveMap, Dynamics, simulate_many
 from ..maps.stability import sum_gains
+from ..models.rows import LARGEST_DATUM
 from ..monitor import UNWATCHED, Monitor
 from ..phrases import count, listed
 from ..threads import one_blas_thread
@@ -140,10 +141,12 @@ def checked_range(
     name: str, ends: tuple[float, float], field: str = "ranges"
 ) -> tuple[float, float]:
     pair = float_array(ends, f"The ends of the range of “{name}”")
-    if pair.shape != (2,) or not pair[0] <= pair[1] or pair[0] == np.inf or pair[1] == -np.inf:
+    if pair.shape != (2,) or not pair[0] <= pair[1]:
         raise InvalidValueError(
             f"The range of “{name}” must be two numbers, from low to high, not {ends!r}.", field
         )
+    if max(pair[0], -pair[1]) > LARGEST_DATUM:
+        raise InvalidValueError(f"The range of “{name}” is too far from 0 to be reached.", field)
     return float(pair[0]), float(pair[1])
 
 

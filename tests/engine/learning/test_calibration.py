@@ -89,6 +89,7 @@ def test_a_map_that_cycles_is_brought_to_rest():
         ({}, "at least one"),
         ({"Fsh": (0, 1)}, "Did you mean “Fish”"),
         ({"Fish": (0.7, 0.6)}, "from low to high"),
+        ({"Fish": (-np.inf, -1e300)}, "too far from 0"),
         ({"Fish": 0.6}, "two numbers"),
     ],
 )
