@@ -82,11 +82,8 @@ class Tour(logging.Handler):
         self.note((kind, str(traceback.extract_tb(trace)[-1:])), traceback.format_exception(error))
 
     def note_warning(self, kind, context, message):
-        stack = traceback.format_stack(limit=8)
-        # qtawesome paints on an empty pixmap if a layout leaves an icon no room for a moment.
-        no_room = message.startswith("QPainter") and "qtawesome" in stack[-2]
-        if not (no_room or message.startswith(("This plugin does not", "OpenType support"))):
-            self.note(message[:40], [*stack, message, "\n"])
+        if not message.startswith(("This plugin does not support", "OpenType support missing")):
+            self.note(message[:40], [*traceback.format_stack(limit=8), message, "\n"])
 
     def note(self, key, lines):
         if key not in self.faults:

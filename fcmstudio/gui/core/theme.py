@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from pathlib import Path
 from string import Template
-from typing import cast
+from typing import Any, cast
 
 import qtawesome
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QFont, QIcon, QPalette
+from PySide6.QtCore import QObject, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QFont, QIcon, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication, QWidget
+from qtawesome.iconic_font import CharIconEngine
 from shiboken6 import isValid
 
 from ...assets import ASSETS
@@ -203,12 +204,23 @@ def theme() -> Theme:
     return themes().current
 
 
+class _IconEngine(CharIconEngine):  # type: ignore[misc]
+    def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
+        """A squeezed button asks for an icon of no size, on which qtawesome would paint."""
+        return QPixmap() if size.isEmpty() else cast(QPixmap, super().pixmap(size, mode, state))
+
+
+class _IconFont(qtawesome.IconicFont):  # type: ignore[misc]
+    def _icon_by_painter(self, painter: Any, options: Any) -> QIcon:
+        return QIcon(_IconEngine(self, painter, options))
+
+
 @cache
 def _icon_font() -> qtawesome.IconicFont:
     """``qtawesome.icon`` would load all twelve of its fonts, a tenth of our start-up."""
     folder = Path(qtawesome.__file__).with_name("fonts")
     font, names = (next(folder.glob(f"materialdesignicons6*.{end}")) for end in ("ttf", "json"))
-    return qtawesome.IconicFont(("mdi6", font.name, names.name, str(folder)))
+    return _IconFont(("mdi6", font.name, names.name, str(folder)))
 
 
 def icon(name: str, ink: str = "muted") -> QIcon:

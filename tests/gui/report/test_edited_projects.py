@@ -16,7 +16,7 @@ from fcmstudio.report.settings import ReportRequest, ReportSettings
 
 from ...projects import FORMAT_2, hand_edited
 
-EDITS = int(os.environ.get("FCMSTUDIO_FUZZ_EDITS", 50))
+EDITS = int(os.environ.get("FCMSTUDIO_FUZZ_EDITS", 120))
 
 
 def analyses(entry):
