@@ -35,9 +35,8 @@ class DataTable(GridView):
     #: A row was double-clicked or entered. Carries its key.
     opened = Signal(object)
 
-    def __init__(self, title: str, name: str = "") -> None:
+    def __init__(self, title: str) -> None:
         super().__init__(title)
-        self.setObjectName(name)
         self._model = ColumnModel(self)
         self._chosen: frozenset[Hashable] = frozenset()
         self._quiet = False

@@ -47,6 +47,7 @@ def force_layout(sizes: Floats, links: LinkArrays, turns: float, monitor: Monito
         return np.column_stack([np.arange(count) * (sizes[:, 0].mean() + 2 * gap), np.zeros(count)])
     page, pairs = page_for(sizes), joined_pairs(links)
     tangle = Tangle(sizes, pairs, Bounds(np.zeros(2), page))
+    # Crossings are counted in the cards' units, where a line within 1 of a centre touches it.
     arrangements = relaxed(count, links, turns, monitor.part(0, 0.2)) * page[1]
 
     def start(points: Floats) -> Floats:

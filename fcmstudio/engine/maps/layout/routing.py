@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...arguments import checks_arguments
-from ...arrays import Floats, Ints
+from ...arrays import Bools, Floats, Ints
 from ...monitor import UNWATCHED, Monitor
 from ..cognitive_map import CognitiveMap
 from .cards import card_sizes
@@ -118,11 +118,7 @@ def routed(
         paths = _detoured(paths, between, obstacles, _LEAST_MARGIN + 1, monitor)
     curves = _smoothed(paths, cards, between, obstacles)
     if nudge and obstacles and len(between) > 1:
-        eased = nudged(curves, cards, np.isnan(bends[~looped]))
-        links = np.arange(len(between)).repeat(eased.counts)
-        blocked = _blocked(eased.pieces, between[links], obstacles, obstacles.padded(1.0))
-        hit = np.unique(links[blocked])
-        curves = eased.replaced(hit, curves[hit])
+        curves = _eased(curves, cards, between, np.isnan(bends[~looped]), obstacles)
     if not looped.any():
         return curves
     loops = _loops(cards, ends[looped], curves, between, obstacles)
@@ -293,6 +289,18 @@ def _lifts(cards: Boxes, ends: Points, aims: Points) -> Points:
     outward = np.where(np.abs(x) > cards.halves.real, np.sign(x), 1j * np.sign(y))
     leg = (aims - ends) * outward.conj()
     return np.asarray(outward * np.clip(0.2 * np.abs(leg) - 0.5 * leg.real, 0, _LIFT))
+
+
+def _eased(
+    curves: Curves, cards: Boxes, ends: Ints, movable: Bools, obstacles: Obstacles
+) -> Curves:
+    """Nudged apart, but for any that would then touch a card."""
+    eased = nudged(curves, cards, movable)
+    if eased is curves:
+        return curves
+    links = np.arange(len(ends)).repeat(eased.counts)
+    hit = np.unique(links[_blocked(eased.pieces, ends[links], obstacles, obstacles.padded(1.0))])
+    return eased.replaced(hit, curves[hit])
 
 
 def _blocked(pieces: Points, own: Ints, obstacles: Obstacles, padded: Boxes) -> Ints:

@@ -129,12 +129,11 @@ class Tangle:
     def _swapped(self, centres: Floats, random: np.random.Generator) -> Floats:
         """The layout as it is, and others in each of which two near cards have changed places."""
         each, first = np.arange(self._swaps), random.integers(len(centres), size=self._swaps)
-        ranks = random.integers(1, min(_NEIGHBOURS + 1, len(centres)), size=self._swaps) * (
-            each > 0
-        )
+        ranks = random.integers(1, min(_NEIGHBOURS + 1, len(centres)), size=self._swaps)
+        ranks[0] = 0
         second = np.abs(centres[first, None] - centres).sum(axis=2).argsort()[each, ranks]
         layouts = np.repeat(centres[None], self._swaps, axis=0)
         layouts[each, first], layouts[each, second] = centres[second], centres[first]
-        if self._rule:
+        if self._rule:  # which may hold a card to its column
             layouts[..., 0] = centres[:, 0]
         return layouts.clip(self._low, self._high)

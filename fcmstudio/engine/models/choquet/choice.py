@@ -9,7 +9,7 @@ import numpy as np
 from ...arrays import Floats, Ints
 from ...monitor import Monitor
 from ..rows import TrainingRows
-from ..validating import lead
+from ..validating import CLEAR_LEAD, lead
 from .families import FAMILIES, Family
 from .model import ChoquetModel, coefficient_count, worth_trying
 from .scales import NEGLIGIBLE, Optimum, ScaleSearch
@@ -20,8 +20,6 @@ _FEW_INPUTS, _FOLDS, _AMPLE_ROWS = 6, 5, 10
 _MOST_FOLDED_VALUES, _MOST_FOLDED_ROWS = 130, 10_000
 #: Overfitting that costs this much of R² is not worth validating.
 _HARMLESS = 0.005
-#: In standard errors. A richer measure errs more on far rows, which validation seldom holds.
-_CLEAR_LEAD = 2
 
 
 def chosen_fit(
@@ -97,7 +95,7 @@ def _validated_family(
             )
             misses.append((model.predict(rows.X[held]) - rows.Y[held]) / spread)
         losses = (np.vstack(misses) ** 2).mean(axis=1)
-        if least is None or lead(losses, least) > _CLEAR_LEAD:
+        if least is None or lead(losses, least) > CLEAR_LEAD:
             best, least = family, losses
     return best
 

@@ -13,7 +13,7 @@ from ..contract import Fit
 from ..curves import LossCurve, LossLog
 from ..moments import column_ends, middle_and_span, row_chunks
 from ..rows import TrainingRows
-from ..validating import lead
+from ..validating import CLEAR_LEAD, lead
 from .inner import given_weights, reason, weights_from_data
 from .network import Diagnosis, Network, Trial, error_label, error_weights, weighted_error
 from .outer import regress
@@ -29,7 +29,6 @@ _MUCH_LOWER = 0.8
 #: An error of this share of the target's standard deviation is not worth a word.
 _SLIGHT = 0.05
 _NO_PULL = 0.999
-_CLEAR_LEAD = 2
 
 
 def train(rows: TrainingRows, settings: MPFCMSettings, monitor: Monitor) -> Fit:
@@ -124,7 +123,7 @@ def blank_network(
         _fitted(each, starts, targets, True, np.empty(0), monitor) for each in (blank, straight)
     )
     losses = (((each.outputs(starts) - targets) / units).T ** 2 for each in fits)
-    better = np.array([*map(lead, *losses)]) < _CLEAR_LEAD
+    better = np.array([*map(lead, *losses)]) < CLEAR_LEAD
     return blank.replace(
         target_origin=np.where(better, origins, blank.target_origin),
         target_unit=np.where(better, units, blank.target_unit),

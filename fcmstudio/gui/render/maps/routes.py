@@ -27,14 +27,13 @@ class RoutingInput:
         pairs = zip(vars(self).values(), vars(other).values(), strict=True)
         return all(np.array_equal(a, b, equal_nan=a.dtype == complex) for a, b in pairs)
 
-    def curves(
-        self, around: bool, links: Ints | slice = slice(None), monitor: Monitor = UNWATCHED
-    ) -> Curves:
+    def curves(self, around: bool, monitor: Monitor = UNWATCHED) -> Curves:
+        return routed(self.centres, self.sizes, self.ends, self.bends, around, monitor)
+
+    def dragged_curves(self, around: bool, links: Ints) -> Curves:
+        """Not eased apart, since a drag's frames must be quick."""
         ends, bends = self.ends[links], self.bends[links]
-        # A few links on their own are those of a drag, whose frames must be quick.
-        return routed(
-            self.centres, self.sizes, ends, bends, around, monitor, isinstance(links, slice)
-        )
+        return routed(self.centres, self.sizes, ends, bends, around, nudge=False)
 
     def stand_ins(self, before: "RoutingInput", curves: Curves) -> Curves:
         """Until a worker has the routes: the old ones whose cards have kept still, or direct."""

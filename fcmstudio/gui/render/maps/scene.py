@@ -272,7 +272,7 @@ class SceneGeometry:
         links = np.flatnonzero(diagram.links_touching(cards) & self.shown_links)
         around = len(links) <= _ROUTED_IN_MOTION and len(diagram.keys) <= MOST_ROUTED_ON_SCREEN
         routing = replace(diagram.routing, centres=np.vstack([moved.centres, diagram.note_centres]))
-        fitted = moved._with_heads_uncovered(routing.curves(around, links), links)
+        fitted = moved._with_heads_uncovered(routing.dragged_curves(around, links), links)
         vars(moved).update(curves=self.curves.replaced(links, fitted))
         return moved
 

@@ -68,7 +68,7 @@ class SideBySide(ScopedPane):
 class ConceptsOfGroups(ScopedPane):
     def __init__(self, context: AppContext) -> None:
         super().__init__(context)
-        self._table = DataTable("Concepts by group", "concepts_by_group")
+        self._table = named(DataTable("Concepts by group"), "concepts_by_group")
         words = (
             "Centrality in each group's aggregate. A dash means that the group lacks the concept."
         )

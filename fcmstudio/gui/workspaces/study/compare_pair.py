@@ -58,7 +58,7 @@ class PairOfMaps(ScopedPane):
         self._score = named(label(role="muted", wrap=True), "comparison_score")
         self._test = Banner()
         self._preview = named(MapPreview(), "comparison_preview")
-        self._table = DataTable("Differences", "differences_table")
+        self._table = named(DataTable("Differences"), "differences_table")
         self._view = named(
             tool_choice("Show", {0: "As a table", 1: "As a map"}, 10), "comparison_view"
         )

@@ -9,7 +9,7 @@ from ....project.evidence import Evidence, evidence_of
 from ....project.study import SavedAggregate
 from ...core.context import AppContext
 from ...core.pane import when_shown
-from ...widgets import DataTable, column, holder, label, row, tabbed, tick_box
+from ...widgets import DataTable, column, holder, label, named, row, tabbed, tick_box
 from .base import AggregatePane
 
 
@@ -19,7 +19,7 @@ class Links(AggregatePane):
 
     def __init__(self, context: AppContext) -> None:
         super().__init__(context)
-        self._table = DataTable("Links of the aggregate", "support_table")
+        self._table = named(DataTable("Links of the aggregate"), "support_table")
         self._table.picked.connect(self._pick)
         self._conflicts = tick_box("Only links whose signs conflict", "only_conflicts")
         self._conflicts.toggled.connect(self.invalidate)

@@ -35,10 +35,10 @@ class Marks(StudyPane):
         self._reference.edited.connect(self._set_reference)
         self._names = Banner()
         self._summary = named(label(role="muted", wrap=True), "marks_summary")
-        self._marks = DataTable("Marks", "marks_table")
+        self._marks = named(DataTable("Marks"), "marks_table")
         self._marks.setToolTip("Double-click a map to see it beside the reference.")
         self._marks.opened.connect(self._compare)
-        self._errors = DataTable("Commonest errors", "errors_table")
+        self._errors = named(DataTable("Commonest errors"), "errors_table")
         self._save = button(
             "Save marks…", self._marks.save_data, "table-arrow-right", name="save_marks"
         )

@@ -11,7 +11,7 @@ from ....presentation.study.names import (
 from ....project.aggregates import study_of
 from ...core.context import AppContext
 from ...render.plots import Plot
-from ...widgets import DataTable, column, label
+from ...widgets import DataTable, column, label, named
 from .base import StudyPane
 
 
@@ -21,7 +21,7 @@ class Collapses(StudyPane):
     def __init__(self, context: AppContext) -> None:
         super().__init__(context)
         self._rows: list[Collapse] = []
-        self._table = DataTable("Collapsed links", "collapses_table")
+        self._table = named(DataTable("Collapsed links"), "collapses_table")
         self._table.picked.connect(self._describe)
         self._detail = label(role="muted", wrap=True)
         self.set_content(column((self._table, 1), self._detail), margin=0)

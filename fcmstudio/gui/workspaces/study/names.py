@@ -46,7 +46,7 @@ class Names(StudyPane):
     def __init__(self, context: AppContext) -> None:
         super().__init__(context)
         self._study = Study([])
-        self._table = DataTable("Labels", "labels_table")
+        self._table = named(DataTable("Labels"), "labels_table")
         self._table.picked.connect(self._enable)
         self._table.opened.connect(self._rename)
         self._table.delete_pressed.connect(self._leave_out)

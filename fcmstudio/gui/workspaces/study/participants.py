@@ -16,7 +16,7 @@ from ....project import Project
 from ....project.aggregates import study_of
 from ....project.pseudonyms import participant_numbers
 from ...core.context import AppContext
-from ...widgets import DataTable, add_item, button, column, label, menu_button, row, split
+from ...widgets import DataTable, add_item, button, column, label, menu_button, named, row, split
 from . import enrolling
 from .assigning import offer_names, pasted_pairs
 from .base import StudyPane
@@ -34,8 +34,8 @@ class Participants(StudyPane):
 
     def __init__(self, context: AppContext) -> None:
         super().__init__(context)
-        self._table = DataTable("Participants", "participants_table")
-        self._groups = DataTable("Group summaries", "groups_table")
+        self._table = named(DataTable("Participants"), "participants_table")
+        self._groups = named(DataTable("Group summaries"), "groups_table")
         self._table.extend_menu = self._fill_menu
         self._table.picked.connect(self._enable)
         self._table.delete_pressed.connect(self._remove)

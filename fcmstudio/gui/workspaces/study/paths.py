@@ -15,7 +15,7 @@ from ....project.study import SavedAggregate
 from ...core.context import AppContext
 from ...core.jobs import Job, explain
 from ...render.plots import Plot
-from ...widgets import DataTable, EmptyState, column, label, prompting_choice, row, split
+from ...widgets import DataTable, EmptyState, column, label, named, prompting_choice, row, split
 from .base import AggregatePane
 
 _MOST_PATHS = 30
@@ -40,7 +40,7 @@ class PathsOfAggregate(AggregatePane):
         self._effect.edited.connect(self._find_paths)
         self._plot = Plot("group_influence_plot")
         self._plot.picked.connect(self._pick_effect)
-        self._table = DataTable("Paths", "evidence_paths")
+        self._table = named(DataTable("Paths"), "evidence_paths")
         self._table.picked.connect(self._pick_path)
         self._paths, self._path_job = EmptyState(self._table), Job(self)
         #: The aggregate's concepts, by the names that the study gives them.

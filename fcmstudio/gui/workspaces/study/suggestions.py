@@ -9,7 +9,7 @@ from ....presentation.study.names import suggestions_table
 from ....project.study_results import names_to_match
 from ...core.change import Change
 from ...core.context import AppContext
-from ...widgets import DataTable, button, column, label, menu_button, row
+from ...widgets import DataTable, button, column, label, menu_button, named, row
 from .base import StudyPane
 
 
@@ -20,7 +20,7 @@ class Suggestions(StudyPane):
         super().__init__(context)
         self._matches: list[Suggestion] = []
         self._place = 0
-        self._table = DataTable("Suggested matches", "suggestions_table")
+        self._table = named(DataTable("Suggested matches"), "suggestions_table")
         self._table.picked.connect(self._describe)
         self._table.delete_pressed.connect(self._dismiss)
         self._table.extend_menu = self._fill_other_ways

@@ -48,7 +48,7 @@ class ThemesPane(StudyPane):
     def __init__(self, context: AppContext) -> None:
         super().__init__(context)
         self._study, self._drawing = Study([]), ResultContent()
-        self._table = DataTable("Themes of the concepts", "themes_table")
+        self._table = named(DataTable("Themes of the concepts"), "themes_table")
         self._table.paste_pressed.connect(self._paste)
         self._table.delete_pressed.connect(lambda: self._give(None, ""))
         self._table.extend_menu = self._fill_themes
@@ -68,7 +68,7 @@ class ThemesPane(StudyPane):
         self._all = tick_box("All arrows", "all_theme_arrows")
         self._all.toggled.connect(self.invalidate)
         self._preview = named(MapPreview(), "overview_preview")
-        self._arrows = DataTable("Links between themes", "theme_arrows")
+        self._arrows = named(DataTable("Links between themes"), "theme_arrows")
         tabs = tabbed("theme_tabs", {"Map": self._preview, "Table": self._arrows})
         tabs.setCornerWidget(self._all)
         keep = tool_button("plus", "Add as a map", self._keep, "keep_overview")

@@ -10,7 +10,7 @@ from ...widgets import DataTable, EmptyState, column, label, named, split
 class WhoDrewIt(EmptyState):
     def __init__(self) -> None:
         title, summary = label(role="heading", wrap=True), label(role="muted", wrap=True)
-        table = DataTable("Who drew it", "mentions_table")
+        table = named(DataTable("Who drew it"), "mentions_table")
         words = named(QPlainTextEdit(readOnly=True), "mention_words", "In their own words")
         for part in (table, words):
             part.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
